@@ -92,6 +92,8 @@ include core/base/Local.am
 include core/io/Local.am
 include core/linalg/Local.am
 include core/values/Local.am
+include core/yaml/Local.am
+include core/plugin/Local.am
 include core/pipeline/Local.am
 include core/runtime/Local.am
 include core/mpi/Local.am

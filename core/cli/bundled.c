@@ -1,6 +1,6 @@
 #include "cli/bundled.h"
 
-#include "pipeline/scope.h"
+#include "pipeline/plan.h"
 
 #include <string.h>
 

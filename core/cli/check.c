@@ -1,7 +1,6 @@
 /* kedge check: validates every run of a pipeline file and prints its graph, reading no data. */
 #include "cli/command.h"
 #include "pipeline/plan.h"
-#include "pipeline/tree.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -150,10 +149,12 @@ static bool run(char ***arguments, GError **error)
     gboolean dot = false, trust = false;
     const GOptionEntry entries[] = {
         {"dot", 0, 0, G_OPTION_ARG_NONE, &dot, "Print the graph for Graphviz", NULL},
-        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &overrides, "As for kedge run", "KEY=VALUE"},
-        {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &only, "As for kedge run", "VARIANT"},
+        {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &overrides,
+         "Change a parameter or a whole stage; may be repeated", "KEY=VALUE"},
+        {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &only,
+         "Take only this variant; may be repeated", "VARIANT"},
         {"trust", 0, 0, G_OPTION_ARG_NONE, &trust,
-         "Load the plugins that the file lists, and accept its commands", NULL},
+         "Let the pipeline name commands and load plugins by path", NULL},
         {0},
     };
     if (!command_parse(&check_command, entries, NULL, arguments, 1, 1, error))

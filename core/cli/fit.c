@@ -2,7 +2,7 @@
 #include "cli/bundled.h"
 #include "cli/choice.h"
 #include "cli/input.h"
-#include "pipeline/scope.h"
+#include "yaml/tree.h"
 #include "report/report.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "cli/habits.h"
 
 #include "cli/bundled.h"
-#include "pipeline/scope.h"
+#include "yaml/tree.h"
 #include "runtime/stage.h"
 #include "values/model_folder.h"
 

@@ -4,7 +4,7 @@
 #include "cli/batches.h"
 #include "cli/bundled.h"
 #include "cli/habits.h"
-#include "pipeline/scope.h"
+#include "yaml/tree.h"
 #include "runtime/tables.h"
 
 static const char infer_yaml[] = {

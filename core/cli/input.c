@@ -2,7 +2,7 @@
 
 #include "base/wording.h"
 #include "cli/bundled.h"
-#include "pipeline/probe.h"
+#include "plugin/probe.h"
 
 #include <stdio.h>
 

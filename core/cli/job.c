@@ -1,7 +1,7 @@
 #include "cli/job.h"
 
 #include "base/machine.h"
-#include "pipeline/registry.h"
+#include "plugin/registry.h"
 #include "runtime/consensus.h"
 
 #include <gmodule.h>

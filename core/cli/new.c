@@ -9,24 +9,16 @@ extern const Command new_command;
 
 static bool run(char ***arguments, GError **error)
 {
-    gboolean full = false, lowrank = false;
-    const GOptionEntry entries[] = {
-        {"full", 0, 0, G_OPTION_ARG_NONE, &full,
-         "A rectifier of the full matrix, which is the default", NULL},
-        {"lowrank", 0, 0, G_OPTION_ARG_NONE, &lowrank, "A rectifier of the low-rank factor", NULL},
-        {0},
-    };
+    const GOptionEntry entries[] = {{0}};
     g_autofree char *kinds = scaffold_kinds();
     g_autofree char *summary = g_strdup_printf("%s\n\nKIND is %s.", new_command.summary, kinds);
     const Command with_kinds = {new_command.name, new_command.arguments, summary};
     if (!command_parse(&with_kinds, entries, NULL, arguments, 2, 2, error))
         return false;
-    if (full && lowrank)
-        return usage_error(error, "give --full or --lowrank, not both");
 
     const char *folder = (*arguments)[2];
     kedge_auto KedgeContext *context = command_context();
-    g_autofree char *source = scaffold_write(context, (*arguments)[1], lowrank, folder);
+    g_autofree char *source = scaffold_write(context, (*arguments)[1], folder);
     if (!source)
         return context_check(context, error);
 

@@ -1,7 +1,9 @@
 /* kedge verify: tries a plugin against the contract of its kind. */
 #include "kit/verify.h"
 #include "cli/command.h"
-#include "pipeline/registry.h"
+#include "plugin/registry.h"
+
+#include <stdio.h>
 
 extern const Command verify_command;
 
@@ -10,15 +12,17 @@ static bool run(char ***arguments, GError **error)
     g_auto(GStrv) overrides = NULL;
     const GOptionEntry entries[] = {
         {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &overrides,
-         "Try it with this value of a parameter; may be repeated", "KEY=VALUE"},
+         "Try it with this value of a parameter; may be repeated", "PARAMETER=VALUE"},
         {0},
     };
     if (!command_parse(&verify_command, entries, NULL, arguments, 1, 1, error))
         return false;
     kedge_auto Registry *registry = registry_new();
     kedge_auto Plugin *plugin = registry_choose(registry, (*arguments)[1], error);
+    if (plugin && plugin->stale)
+        fprintf(stderr, "warning: %s is older than its C file; build it again\n", plugin->path);
     return plugin && plugin_verify(plugin, (const char *const *)overrides, error);
 }
 
-const Command verify_command = {"verify", "NAME|FILE.so",
+const Command verify_command = {"verify", "NAME|FILE|DIR",
                                 "Try a plugin against the contract of its kind", run};

@@ -66,7 +66,7 @@ static bool is_finite(KedgeContext *context, const Value *value)
 {
     if (value->type == KEDGE_PROPORTIONS)
         return isfinite(kedge_matrix_sum(context, kedge_proportions_shares((const void *)value)));
-    if (value->type & (KEDGE_FULL | KEDGE_LOWRANK))
+    if (value->type & MATRIX_TYPES)
         return isfinite(kedge_matrix_sum(context, kedge_cooccurrence_matrix((const void *)value)));
     if (value->type != KEDGE_MODEL)
         return true;
@@ -94,7 +94,7 @@ static void check_output(KedgeContext *context, const Plugin *plugin, int port, 
     if (value->type == KEDGE_TEXT)
         return;
     const SharedParts parts = value_shared_parts(value);
-    if (takes(plugin, KEDGE_FULL | KEDGE_LOWRANK) && parts.vocabulary &&
+    if (takes(plugin, MATRIX_TYPES) && parts.vocabulary &&
         kedge_vocabulary_size(parts.vocabulary) != SPECIMEN_WORDS)
         kedge_fail(context, "its output '%s' has %d words, but its input %d", name,
                    kedge_vocabulary_size(parts.vocabulary), SPECIMEN_WORDS);

@@ -1,6 +1,6 @@
 #include "kit/reference.h"
 
-#include "pipeline/param.h"
+#include "plugin/param.h"
 #include "values/value.h"
 
 #include <stdio.h>
@@ -16,7 +16,7 @@ static const char *const better_names[] = {
 static void append_port(GString *text, const KedgePort *port, bool is_input)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    if (port->types == (KEDGE_FULL | KEDGE_LOWRANK))
+    if (port->types == MATRIX_TYPES)
         g_strv_builder_add(builder, "full or lowrank");
     else if (!g_str_equal(port->name, type_name(port->types)))
         g_strv_builder_add(builder, type_name(port->types));
@@ -43,9 +43,9 @@ static char *describe_ports(const KedgePort *ports, bool is_input)
 
 static const char *describe_default(const KedgeParam *param)
 {
-    if (!param->fallback)
+    if (!param->default_value)
         return g_str_equal(param->name, "topics") ? "from params" : "required";
-    return g_str_equal(param->fallback, KEDGE_OPTIONAL) ? "unset" : param->fallback;
+    return g_str_equal(param->default_value, KEDGE_OPTIONAL) ? "unset" : param->default_value;
 }
 
 static void print_summary(const KedgePlugin *plugin)

@@ -1,7 +1,7 @@
 /* What plugins' tables say about them, printed to standard output for people and for editors. */
 #pragma once
 
-#include "pipeline/registry.h"
+#include "plugin/registry.h"
 
 /* For a terminal: a line for each plugin, and all about one. */
 void reference_print_list(const GPtrArray *plugins);

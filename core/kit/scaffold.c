@@ -1,11 +1,11 @@
 #include "kit/scaffold.h"
 
 #include "base/context.h"
+#include "base/names.h"
 #include "io/output.h"
 #include "kit/templates.h"
-#include "pipeline/descriptor.h"
-#include "pipeline/fault.h"
-#include "pipeline/registry.h"
+#include "plugin/descriptor.h"
+#include "plugin/registry.h"
 
 #include <string.h>
 
@@ -14,8 +14,8 @@ enum { LONGEST_NAME = 64 };
 static GPtrArray *kind_names(void)
 {
     GPtrArray *names = g_ptr_array_new();
-    for (const Template *template = templates; template->kind; template ++)
-        g_ptr_array_add(names, (char *)template->kind);
+    for (const Template *t = templates; t->kind; t++)
+        g_ptr_array_add(names, (char *)t->kind);
     return names;
 }
 
@@ -25,27 +25,15 @@ char *scaffold_kinds(void)
     return names_join(names);
 }
 
-static const Template *find_template(const char *kind)
+static const Template *find_template(KedgeContext *context, const char *kind)
 {
-    for (const Template *template = templates; template->kind; template ++)
-        if (g_str_equal(kind, template->kind) || g_str_equal(kind, template->prefix))
-            return template;
+    for (const Template *t = templates; t->kind; t++)
+        if (g_str_equal(kind, t->kind) || g_str_equal(kind, t->prefix))
+            return t;
+    g_autoptr(GPtrArray) names = kind_names();
+    g_autofree char *advice = names_advice(names, kind);
+    context_fail_with(context, KEDGE_ERROR_USAGE, "unknown kind '%s'; %s", kind, advice);
     return NULL;
-}
-
-static const Template *choose_template(KedgeContext *context, const char *kind, bool lowrank)
-{
-    const Template *template = find_template(kind);
-    if (!template) {
-        g_autoptr(GPtrArray) names = kind_names();
-        g_autofree char *advice = names_advice(names, kind);
-        context_fail_with(context, KEDGE_ERROR_USAGE, "unknown kind '%s'; %s", kind, advice);
-    } else if (lowrank && !g_str_equal(template->prefix, "rectify")) {
-        context_fail_with(context, KEDGE_ERROR_USAGE, "--lowrank is for rectifiers; leave it out");
-    }
-    if (!kedge_ok(context))
-        return NULL;
-    return lowrank ? find_template("lowrank-rectifier") : template;
 }
 
 static bool check_name(KedgeContext *context, const Template *template, const char *name)
@@ -98,9 +86,9 @@ static bool write_file(KedgeContext *context, const char *folder, const char *fi
     return output_finish(context, output);
 }
 
-char *scaffold_write(KedgeContext *context, const char *kind, bool lowrank, const char *folder)
+char *scaffold_write(KedgeContext *context, const char *kind, const char *folder)
 {
-    const Template *template = choose_template(context, kind, lowrank);
+    const Template *template = find_template(context, kind);
     g_autofree char *name = g_path_get_basename(folder);
     if (!template || !check_name(context, template, name) || !check_vacant(context, folder))
         return NULL;

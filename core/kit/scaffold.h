@@ -9,4 +9,4 @@ char *scaffold_kinds(void);
 
 /* Fills `folder`, which must be new or empty and gives the plugin its name. Returns the name of the
  * C file, for g_free(). */
-char *scaffold_write(KedgeContext *context, const char *kind, bool lowrank, const char *folder);
+char *scaffold_write(KedgeContext *context, const char *kind, const char *folder);

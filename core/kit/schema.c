@@ -2,8 +2,8 @@
  * rule: if a stage uses it, then these are its keys. */
 #include "kit/reference.h"
 
-#include "pipeline/fault.h"
-#include "pipeline/param.h"
+#include "base/names.h"
+#include "plugin/param.h"
 #include "values/value.h"
 
 #include <jansson.h>
@@ -65,7 +65,8 @@ static json_t *param_schema(const KedgeParam *param)
 {
     json_t *automatic = param_may_be_auto(param) ? json_pack("{s:s}", "const", "auto") : NULL;
     return json_pack("{s:s, s:o*, s:[o, o, o*]}", "description", param->help, "default",
-                     param->fallback ? json_loads(param->fallback, JSON_DECODE_ANY, NULL) : NULL,
+                     param->default_value ? json_loads(param->default_value, JSON_DECODE_ANY, NULL)
+                                          : NULL,
                      "anyOf", values_of(param), definition("reference"), automatic);
 }
 

@@ -18,6 +18,7 @@ typedef struct {
 Specimens *specimens_new(KedgeContext *context);
 const void *specimens_get(const Specimens *specimens, KedgeType type);
 
-/* Writes into `folder` the files that a descriptor's `example` may name, and `sample` if given. */
+/* Writes into `folder` the files that a descriptor's `verify_with` may name, and `sample` if given.
+ */
 bool specimens_write(KedgeContext *context, const Specimens *specimens, const char *sample,
                      const char *folder);

@@ -32,11 +32,11 @@ static const char preparer[] = {
 static const char preparer_variants[] = {
 #include "core/kit/templates/preparer.yaml.inc"
 };
-static const char counter[] = {
-#include "core/kit/templates/counter.c.inc"
+static const char builder[] = {
+#include "core/kit/templates/builder.c.inc"
 };
-static const char counter_variants[] = {
-#include "core/kit/templates/counter.yaml.inc"
+static const char builder_variants[] = {
+#include "core/kit/templates/builder.yaml.inc"
 };
 static const char factorizer[] = {
 #include "core/kit/templates/factorizer.c.inc"
@@ -77,7 +77,7 @@ const Template templates[] = {
     {"lowrank-rectifier", "rectify", lowrank_rectifier, lowrank_rectifier_variants},
     {"reader", "read", reader, reader_variants, sample},
     {"preparer", "prep", preparer, preparer_variants},
-    {"counter", "cooccur", counter, counter_variants},
+    {"builder", "cooccur", builder, builder_variants},
     {"factorizer", "factor", factorizer, factorizer_variants},
     {"refiner", "refine", refiner, refiner_variants},
     {"inferrer", "infer", inferrer, inferrer_variants},

@@ -2,8 +2,8 @@
 #pragma once
 
 typedef struct {
-    const char *kind;   /* as the command takes it, as it does the prefix */
-    const char *prefix; /* of the plugin's name */
+    const char *kind;   /* "rectifier" */
+    const char *prefix; /* of the plugin's name, "rectify"; the command takes either */
     const char *source;
     const char *variants; /* the end of pipeline.yaml */
     const char *sample;   /* sample.txt, or NULL */

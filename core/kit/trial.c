@@ -2,7 +2,6 @@
 
 #include "io/output.h"
 #include "kit/examine.h"
-#include "pipeline/settings.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -5,7 +5,7 @@
 #include "io/serial.h"
 #include "kit/distances.h"
 #include "kit/specimens.h"
-#include "pipeline/plan.h"
+#include "plugin/settings.h"
 
 typedef struct {
     const Plugin *plugin;

@@ -3,8 +3,7 @@
 #include "base/context.h"
 #include "io/output.h"
 #include "kit/trial.h"
-#include "pipeline/experiment.h"
-#include "pipeline/settings.h"
+#include "pipeline/read.h"
 #include "values/value.h"
 
 #include <string.h>
@@ -103,7 +102,7 @@ static int rank_due(const Plugin *plugin, const Settings *settings)
 {
     const KedgePlugin *descriptor = &plugin->descriptor;
     if (!g_str_has_prefix(descriptor->name, "rectify.") ||
-        !(descriptor->outputs->types & (KEDGE_FULL | KEDGE_LOWRANK)))
+        !(descriptor->outputs->types & MATRIX_TYPES))
         return 0;
     const int position = plugin_find_param(plugin, "topics");
     const int topics = position < 0 ? 0 : (int)g_ascii_strtod(settings->values[position], NULL);
@@ -132,8 +131,8 @@ static void check_each_form(Session *session, KedgeContext *context)
 {
     unsigned forms = 0;
     for (const KedgePort *port = session->trial.plugin->descriptor.inputs; port->types; port++)
-        forms |= port->types & (KEDGE_FULL | KEDGE_LOWRANK);
-    session->names_form = forms == (KEDGE_FULL | KEDGE_LOWRANK);
+        forms |= port->types & MATRIX_TYPES;
+    session->names_form = forms == MATRIX_TYPES;
     for (unsigned form = KEDGE_FULL; form <= KEDGE_LOWRANK; form *= 2) {
         session->trial.form = form;
         if (form & (forms ? forms : KEDGE_FULL))
@@ -154,15 +153,15 @@ static const Tree *number_at(Arena *arena, const Tree *place, int number)
     return tree_new_scalar(arena, place, arena_keep(arena, g_strdup_printf("%d", number)));
 }
 
-/* The specimens' topics and the sample, then the plugin's example, then the user's word. */
+/* The specimens' topics and the sample, then the plugin's `verify_with`, then --set. */
 static bool choose_values(Arena *arena, const Plugin *plugin, const char *const *overrides,
                           const Tree *place, const Tree **given, GError **error)
 {
     suggest(plugin, "topics", number_at(arena, place, SPECIMEN_TOPICS), given);
     if (plugin->descriptor.sample)
         suggest(plugin, "path", tree_new_scalar(arena, place, "sample"), given);
-    const char *example = plugin->descriptor.example ? plugin->descriptor.example : "";
-    const Tree *map = tree_parse(arena, place->origin, example, strlen(example), error);
+    const char *yaml = plugin->descriptor.verify_with ? plugin->descriptor.verify_with : "";
+    const Tree *map = tree_parse(arena, place->origin, yaml, strlen(yaml), error);
     if (!map || !settings_gather(plugin, map, given, error))
         return false;
     for (; overrides && *overrides; overrides++) {
@@ -176,7 +175,7 @@ static bool choose_values(Arena *arena, const Plugin *plugin, const char *const 
 static const KedgeParam *find_unset(const Plugin *plugin, const Tree *const *given)
 {
     for (int i = 0; i < plugin->param_count; i++)
-        if (!plugin->descriptor.params[i].fallback && !given[i])
+        if (!plugin->descriptor.params[i].default_value && !given[i])
             return &plugin->descriptor.params[i];
     return NULL;
 }

@@ -1,7 +1,7 @@
 /* Holding a plugin to the contract of its kind. */
 #pragma once
 
-#include "pipeline/plugin.h"
+#include "plugin/plugin.h"
 
 /* Prints TAP to standard output, and fails if a check does. `overrides` is NULL, or "KEY=VALUE" for
  * some of the plugin's parameters, ended by NULL. The process must have no other threads. */

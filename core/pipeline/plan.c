@@ -1,16 +1,24 @@
-/* From a pipeline file to a plan, in four steps: read the experiment (experiment.h), draft each run
- * (grid.h), wire the drafts into one graph (wiring.h), and list the runs (run.h). */
+/* How YAML becomes a graph. plan_load() goes through these phases, each in the files of its name:
+ *
+ *   read_*        the file, --set and --only   →  an Experiment: variants, axes, overrides
+ *   expand_*      variants × sweep             →  a Draft of each run: stages, plugins, settings
+ *   wire_*        each input to an output      →  one graph of Nodes, with equal work merged
+ *   list_runs     each run's stages and saves  →  the Plan
+ *   check_unused  refuses what was written but reached no run */
 #include "pipeline/plan.h"
 
-#include "pipeline/fault.h"
-#include "pipeline/param.h"
-#include "pipeline/run.h"
+#include "pipeline/wire.h"
+#include "plugin/param.h"
+#include "yaml/fault.h"
+
+const char *const inherited_params[] = {"topics", "seed", NULL};
 
 static void plan_clear(void *data)
 {
     const Plan *plan = data;
     g_ptr_array_unref(plan->runs);
-    g_ptr_array_unref(plan->nodes);
+    if (plan->nodes)
+        g_ptr_array_unref(plan->nodes);
     g_ptr_array_unref(plan->warnings);
     g_hash_table_unref(plan->recorded_hashes);
     g_strfreev(plan->axes);
@@ -20,7 +28,6 @@ static void plan_clear(void *data)
 static Plan *plan_new(void)
 {
     Plan *plan = kedge_object_new(sizeof *plan, plan_clear);
-    plan->nodes = g_ptr_array_new_with_free_func((GDestroyNotify)kedge_unref);
     plan->runs = g_ptr_array_new_with_free_func((GDestroyNotify)kedge_unref);
     plan->warnings = g_ptr_array_new_with_free_func(g_free);
     plan->recorded_hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -66,34 +73,20 @@ static Registry *load_listed_plugins(Plan *plan, const Registry *registry)
     return extended;
 }
 
-static bool wire_runs(Plan *plan, const Experiment *experiment, const Registry *registry,
-                      const GPtrArray *drafts, GError **error)
-{
-    g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) homes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autoptr(GPtrArray) path = g_ptr_array_new();
-    Wiring wiring = {experiment, registry, drafts, plan->nodes, by_key, path, homes};
-    for (guint i = 0; i < drafts->len; i++) {
-        Draft *draft = drafts->pdata[i];
-        for (guint j = 0; draft->variant->kept && j < draft->steps->len; j++)
-            if (!wiring_connect(&wiring, draft, draft->steps->pdata[j], error))
-                return draft_blame(draft, error);
-    }
-    return runs_add(plan, &wiring, error);
-}
-
 Plan *plan_load(Registry *registry, const PlanRequest *request, GError **error)
 {
     kedge_auto Plan *plan = plan_new();
-    kedge_auto Experiment *experiment = experiment_read(request, error);
+    kedge_auto Experiment *experiment = read_experiment(request, error);
     if (!experiment || !read_hashes(plan, tree_get(experiment->file, "inputs"), error) ||
         !read_plugin_paths(plan, experiment, request->trusted, error))
         return NULL;
 
     kedge_auto Registry *extended = load_listed_plugins(plan, registry);
-    g_autoptr(GPtrArray) drafts = grid_expand(experiment, extended, request->trusted, error);
-    if (!drafts || !wire_runs(plan, experiment, extended, drafts, error) ||
-        !grid_check_usage(experiment, drafts, plan->warnings, error))
+    g_autoptr(GPtrArray) drafts = expand_grid(experiment, extended, request->trusted, error);
+    kedge_auto Wiring *wiring = drafts ? wire_graph(experiment, extended, drafts, error) : NULL;
+    if (!wiring || !list_runs(plan, wiring, error) ||
+        !check_unused(experiment, drafts, plan->warnings, error))
         return NULL;
+    plan->nodes = g_ptr_array_ref(wiring->nodes);
     return g_steal_pointer(&plan);
 }

@@ -2,15 +2,11 @@
  * and port checked, and all runs merged into one graph in which equal work is one node. */
 #pragma once
 
-#include "pipeline/registry.h"
+#include "plugin/registry.h"
+#include "plugin/settings.h"
 
-/* One plugin's parameters, checked and with every default filled in. */
-typedef struct {
-    const void *options; /* the plugin's own struct, an object */
-    GStrv values;        /* each parameter's value as canonical one-line YAML, in table order */
-    GStrv paths;         /* the files, folders and globs that they name; "-" is standard input */
-    bool *given;         /* for each parameter, whether it was not left to its default */
-} Settings;
+/* The params that reach every stage which has such a parameter and leaves it unset. NULL-ended. */
+extern const char *const inherited_params[];
 
 typedef struct Node Node;
 
@@ -57,8 +53,8 @@ typedef struct {
 
 typedef struct {
     const char *path; /* of the pipeline file; with `text`, only its name in messages */
-    const char
-        *text; /* the YAML itself or NULL; its relative paths start at the working directory */
+    const char *text; /* the YAML itself, or NULL; paths in it start at the working directory */
+
     const char *const *overrides; /* "KEY=VALUE", as --set takes them; NULL-ended, or NULL */
     const char *const *only;      /* the variants to keep; NULL-ended, or NULL for all */
     bool trusted;                 /* --trust */

@@ -6,11 +6,15 @@
 
 KEDGE_BEGIN_API
 
-/* Changes only when compiled plugins would break. Fields added at the end of the structs below do
- * not: a descriptor records their sizes, and kedge takes what an older plugin lacks as zero. */
+/* Changes only if compiled plugins would break, and they do not when this header grows:
+ *   Enumerations and flags gain new numbers, and keep the old.
+ *   KedgePlugin and its tables' entries gain fields at the end, with zero meaning "as before". A
+ *   descriptor records their sizes, so kedge takes what an older plugin lacks as zero.
+ *   KedgeProbe gains fields at the end, each with a flag that a plugin must set to read it.
+ * An older kedge refuses a plugin that uses a number, field or function which it does not know. */
 #define KEDGE_ABI_VERSION 1
 
-/* Ports */
+/* Ports. A table of them is written KEDGE_PORTS({KEDGE_MODEL}, {KEDGE_CORPUS, "train"}). */
 
 typedef enum {
     KEDGE_TEXT = 1 << 0,
@@ -34,6 +38,8 @@ typedef struct {
     const char *type_param; /* for an output of two types, the choice that names the one it has */
 } KedgePort;
 
+#define KEDGE_PORTS(...) ((const KedgePort[]){__VA_ARGS__, {0}})
+
 /* Parameters. Each fills the field of the same name in the plugin's own options struct. */
 
 /* A list of words that the user gives in one of three ways. The other two fields are NULL. */
@@ -47,7 +53,7 @@ typedef enum {
     KEDGE_PARAM_TYPE_INT,    /* int */
     KEDGE_PARAM_TYPE_REAL,   /* double */
     KEDGE_PARAM_TYPE_BOOL,   /* bool */
-    KEDGE_PARAM_TYPE_CHOICE, /* int or enum: the position among the choices */
+    KEDGE_PARAM_TYPE_CHOICE, /* an enum or unsigned: the position among the choices, from 0 */
     KEDGE_PARAM_TYPE_STRING, /* const char * */
     KEDGE_PARAM_TYPE_PATH,   /* const char *: an input file, folder or glob, made absolute */
     KEDGE_PARAM_TYPE_LIST,   /* const char *const *, ended by NULL; one string is a list of one */
@@ -60,53 +66,61 @@ typedef struct {
     const char *name;
     const char *help;
     KedgeParamType type;
-    size_t offset;
-    const char *fallback; /* the default as YAML; "null" for zero or NULL; NULL if required */
-    double minimum, maximum;
-    const char *choices; /* separated by '|' */
+    size_t offset;             /* of its field */
+    const char *default_value; /* as YAML, or one of the two below */
+    double minimum, maximum;   /* of a number, both allowed */
+    const char *choices;       /* separated by '|'; for a number, "auto" or NULL */
 } KedgeParam;
 
-/* A table entry that does not compile unless the field has the parameter's C type. */
-#define KEDGE_PARAM(Options, field, kind, CType, ...)                                              \
-    {                                                                                              \
-        .name = #field, .type = KEDGE_PARAM_TYPE_##kind,                                           \
-        .offset = _Generic(((Options *)0)->field, CType                                            \
-                           : offsetof(Options, field)),                                            \
-        __VA_ARGS__                                                                                \
-    }
+#define KEDGE_REQUIRED NULL   /* there is no default */
+#define KEDGE_OPTIONAL "null" /* left unset, the field is zero or NULL */
 
-/* As the default of a string, path, list, group or words parameter, which is YAML otherwise. */
-#define KEDGE_REQUIRED NULL
-#define KEDGE_OPTIONAL "null"
-
-/* The value of a number that is `auto`, as it may be if that is its default or its one choice. */
+/* What the field of a number holds for `auto`, which it takes if that is its default or its choice.
+ * Its minimum must then be above this. */
 #define KEDGE_AUTO (-1)
 
+/* A table entry, which does not compile unless the field has the type CType. What follows CType
+ * initialises the other members. It is for what the macros below cannot say, such as a number
+ * without a default. */
+/* clang-format off */
+#define KEDGE_PARAM(Options, field, kind, CType, ...)                                              \
+    {.name = #field, .type = KEDGE_PARAM_TYPE_##kind,                                              \
+     .offset = offsetof(Options, field) + 0 * sizeof(struct {                                      \
+         _Static_assert(_Generic(((Options *)0)->field, CType: 1, default: 0),                     \
+                        "the field " #field " must have the type " #CType);                        \
+         char unused;                                                                              \
+     }), __VA_ARGS__}
+/* clang-format on */
+
+/* `value` is the default, and `text` the help. In these three, write `value` as in YAML: 150, 1e-4,
+ * auto, false. It cannot be a constant's name or an expression. */
 #define KEDGE_PARAM_INT(Options, field, value, low, high, text)                                    \
-    KEDGE_PARAM(Options, field, INT, int, .fallback = #value, .minimum = (low), .maximum = (high), \
-                .help = (text))
+    KEDGE_PARAM(Options, field, INT, int, .default_value = #value, .minimum = (low),               \
+                .maximum = (high), .help = (text))
 #define KEDGE_PARAM_REAL(Options, field, value, low, high, text)                                   \
-    KEDGE_PARAM(Options, field, REAL, double, .fallback = #value, .minimum = (low),                \
+    KEDGE_PARAM(Options, field, REAL, double, .default_value = #value, .minimum = (low),           \
                 .maximum = (high), .help = (text))
 #define KEDGE_PARAM_BOOL(Options, field, value, text)                                              \
-    KEDGE_PARAM(Options, field, BOOL, bool, .fallback = #value, .help = (text))
-/* The field is an enum whose values count the choices from 0. */
+    KEDGE_PARAM(Options, field, BOOL, bool, .default_value = #value, .help = (text))
+
+/* In these, `value` is KEDGE_REQUIRED, KEDGE_OPTIONAL or a string of YAML: "exact", "[a, b]",
+ * "','". `names` are the choices. */
 #define KEDGE_PARAM_CHOICE(Options, field, value, names, text)                                     \
-    KEDGE_PARAM(Options, field, CHOICE, unsigned, .fallback = (value), .choices = (names),         \
+    KEDGE_PARAM(Options, field, CHOICE, unsigned, .default_value = (value), .choices = (names),    \
                 .help = (text))
 #define KEDGE_PARAM_STRING(Options, field, value, text)                                            \
-    KEDGE_PARAM(Options, field, STRING, const char *, .fallback = (value), .help = (text))
+    KEDGE_PARAM(Options, field, STRING, const char *, .default_value = (value), .help = (text))
 #define KEDGE_PARAM_PATH(Options, field, value, text)                                              \
-    KEDGE_PARAM(Options, field, PATH, const char *, .fallback = (value), .help = (text))
+    KEDGE_PARAM(Options, field, PATH, const char *, .default_value = (value), .help = (text))
 #define KEDGE_PARAM_FOLDER(Options, field, value, text)                                            \
-    KEDGE_PARAM(Options, field, FOLDER, const char *, .fallback = (value), .help = (text))
+    KEDGE_PARAM(Options, field, FOLDER, const char *, .default_value = (value), .help = (text))
 #define KEDGE_PARAM_LIST(Options, field, value, text)                                              \
-    KEDGE_PARAM(Options, field, LIST, const char *const *, .fallback = (value), .help = (text))
+    KEDGE_PARAM(Options, field, LIST, const char *const *, .default_value = (value), .help = (text))
 #define KEDGE_PARAM_GROUPS(Options, field, value, text)                                            \
-    KEDGE_PARAM(Options, field, GROUPS, const char *const *const *, .fallback = (value),           \
+    KEDGE_PARAM(Options, field, GROUPS, const char *const *const *, .default_value = (value),      \
                 .help = (text))
 #define KEDGE_PARAM_WORDS(Options, field, value, names, text)                                      \
-    KEDGE_PARAM(Options, field, WORDS, KedgeWords, .fallback = (value), .choices = (names),        \
+    KEDGE_PARAM(Options, field, WORDS, KedgeWords, .default_value = (value), .choices = (names),   \
                 .help = (text))
 
 /* The parameters that many plugins share. `topics` and `seed` come from `params` if left unset. */
@@ -122,10 +136,11 @@ typedef struct {
 
 /* Metrics */
 
+/* Which values of a metric tables mark as the best. */
 typedef enum { KEDGE_NEITHER, KEDGE_HIGHER, KEDGE_LOWER, KEDGE_NEARER_ONE } KedgeBetter;
 
 typedef struct {
-    const char *name;
+    const char *name; /* not "seconds" or "peak_bytes", which kedge reports for every stage */
     KedgeBetter better;
     const char *help;
 } KedgeMetric;
@@ -163,11 +178,11 @@ typedef struct {
     const char *summary; /* one line */
     unsigned flags;      /* KedgePluginFlags */
 
-    /* Each table is NULL or ends with a zeroed entry. */
+    /* Each table is NULL or ends with {0}. */
     const KedgePort *inputs, *outputs;
     const KedgeParam *params;
     const KedgeMetric *metrics;
-    size_t options_size;
+    size_t options_size; /* of the struct that `params` fill */
 
     /* Does the stage's work and sets every output. `options` is the plugin's struct, filled in; it
      * is an object, which a value may keep. Several stages may run at once, so keep no state.
@@ -177,15 +192,14 @@ typedef struct {
     KedgeProbeFunc probe; /* readers only, and optional */
 
     /* For `kedge verify`, and optional. A reader's `sample` is a few lines of valid input, which
-     * its `path` then names. `example` is a YAML map of other parameters to try it with; paths may
-     * name what verify generates: full.npy, vocabulary.txt and the folder model. */
-    const char *sample, *example;
+     * its `path` then names. `verify_with` is a YAML map of other parameters; paths in it may name
+     * what verify generates: full.npy, vocabulary.txt and the folder model. */
+    const char *sample, *verify_with;
 } KedgePlugin;
-
-#define KEDGE_PORTS(...) ((const KedgePort[]){__VA_ARGS__, {0}})
 
 extern const KedgePlugin kedge_plugin;
 
+/* Defines it: KEDGE_PLUGIN(.name = "rectify.mine", .summary = "...", ..., .run = run); */
 #define KEDGE_PLUGIN(...)                                                                          \
     const KedgePlugin kedge_plugin = {.abi_version = KEDGE_ABI_VERSION,                            \
                                       .size = sizeof(KedgePlugin),                                 \

@@ -11,9 +11,10 @@ KEDGE_BEGIN_API
  * type says. Naming a port that the plugin does not declare is a bug, and aborts. */
 const void *kedge_input(KedgeContext *context, const char *port);
 
-/* Puts a value on an output port, and takes over the caller's reference, so that a plugin can end
- * with `return kedge_output(context, "model", kedge_model_new(...))`. A NULL from a constructor
- * that failed is passed over. Fails if the value is not of the port's type. Returns kedge_ok(). */
+/* Puts a value on an output port. Unlike other functions it takes over the caller's reference, so
+ * that a plugin can end with `return kedge_output(context, "model", kedge_model_new(...))`; give it
+ * kedge_ref() of an input or of a kedge_auto variable. A NULL from a constructor that failed is
+ * passed over. Fails if the value does not suit the port. Returns kedge_ok(). */
 bool kedge_output(KedgeContext *context, const char *port, void *value);
 
 /* Creates a file in the stage's folder of the results; `name` has no folder part. The stage owns

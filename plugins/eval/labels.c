@@ -191,5 +191,5 @@ KEDGE_PLUGIN(.name = "eval.labels",
              .flags = KEDGE_PLUGIN_SHARES,
              .inputs = KEDGE_PORTS({KEDGE_PROPORTIONS},
                                    {KEDGE_PROPORTIONS, "reference", KEDGE_PORT_OPTIONAL}),
-             .params = params, .example = "{column: topic}", .options_size = sizeof(Options),
+             .params = params, .verify_with = "{column: topic}", .options_size = sizeof(Options),
              .metrics = metrics, .run = run);

@@ -15,7 +15,7 @@ typedef struct {
         KEDGE_PARAM_GROUPS(AnchorOptions, anchors, KEDGE_OPTIONAL,                                 \
                            "Words, or lists of words, around each of which to build a topic"),     \
         KEDGE_PARAM(                                                                               \
-            AnchorOptions, min_documents, INT, int, .fallback = "0", .choices = "auto",            \
+            AnchorOptions, min_documents, INT, int, .default_value = "0", .choices = "auto",       \
             .maximum = G_MAXINT,                                                                   \
             .help = "The search skips words in fewer documents; auto skips all but the commonest")
 

@@ -117,4 +117,4 @@ static bool run(KedgeContext *context, const void *data)
 
 KEDGE_PLUGIN(.name = "read.model", .summary = "A model made by kedge, MALLET or any other tool",
              .outputs = KEDGE_PORTS({KEDGE_MODEL}), .params = params,
-             .options_size = sizeof(Options), .run = run, .example = "{path: model}");
+             .options_size = sizeof(Options), .run = run, .verify_with = "{path: model}");

@@ -101,5 +101,6 @@ static bool run(KedgeContext *context, const void *options)
 
 KEDGE_PLUGIN(.name = "read.npy", .summary = "Read a full or low-rank matrix from a NumPy file",
              .outputs = KEDGE_PORTS({KEDGE_FULL | KEDGE_LOWRANK, .type_param = "as"}),
-             .params = params, .example = "{path: full.npy, vocabulary: vocabulary.txt, as: full}",
+             .params = params,
+             .verify_with = "{path: full.npy, vocabulary: vocabulary.txt, as: full}",
              .options_size = sizeof(Options), .run = run);

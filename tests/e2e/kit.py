@@ -29,21 +29,21 @@ def verdicts(tap):
 
 def make(folder):
     environment = {key: value for key, value in os.environ.items() if not key.startswith("MAKE")}
-    command = ["make", "-s", "-C", folder, "CFLAGS=-Wall -Werror"]
+    environment.pop("CFLAGS", None)
+    command = ["make", "-s", "-C", folder, "CPPFLAGS=-Werror"]
     subprocess.run(command, check=True, env=environment)
 
 
 @cases(
-    ("rectifier",),
-    ("rectifier", "--lowrank"),
-    *"reader preparer counter factorizer refiner inferrer evaluator writer".split(),
+    *"reader preparer builder rectifier lowrank-rectifier".split(),
+    *"factorizer refiner inferrer evaluator writer".split(),
 )
-def a_new_plugin_builds_runs_and_is_verified(kind, *options):
-    kedge("new", kind, "my-idea", *options)
+def a_new_plugin_builds_runs_and_is_verified(kind):
+    kedge("new", kind, "my-idea")
     assert [path.name for path in Path("my-idea").glob("*.c")] == ["my-idea.c"]
     make("my-idea")
     kedge("check", "my-idea/pipeline.yaml", "--trust")
-    only = [] if kind == "rectifier" and not options else ["--only", "my-idea"]
+    only = [] if kind == "rectifier" else ["--only", "my-idea"]
     assert "my-idea" in kedge("run", "my-idea/pipeline.yaml", "--trust", *only).stdout
     verdicts(kedge("verify", "my-idea").stdout)
 
@@ -52,8 +52,6 @@ def a_new_plugin_builds_runs_and_is_verified(kind, *options):
     ("rectifer mine", "did you mean 'rectifier'?"),
     ("rectifier 2fast", "cannot name a plugin"),
     ("rectify ap", "there is a plugin rectify.ap already"),
-    ("writer mine --lowrank", "is for rectifiers"),
-    ("rectifier mine --lowrank --full", "not both"),
 )
 def new_refuses(arguments, words):
     assert words in kedge("new", *arguments.split(), status=2).stderr

@@ -22,6 +22,8 @@ def rectify(keys):
     ("syntax", "stages: {a: [}", "1:14", "not valid YAML"),
     ("tab", "stages:\n\ta: b", "2:1", "indent with spaces"),
     ("braces", "stages: {a: {path: ${x}/y}}", "1:21", "put quotes around"),
+    ("no space", "stages: {a: {use:read.uci}}", "1:14", "write 'use: read.uci'"),
+    ("equals sign", "params: {topics=5}", "1:10", "write 'topics: 5'"),
     ("not UTF-8", b"stages:\n  a: \xff", "2:6", "save the file as UTF-8"),
     ("null character", 'output: "a\\0b"', "1:9", "null character"),
     ("tag", "stages: !python/object {}", "1:9", "unknown tag"),
@@ -33,7 +35,9 @@ def rectify(keys):
     ("runaway aliases", LAUGHS, "11:17", "aliases expand to more than"),
     ("runaway nesting", "a: " + "[" * 100000, "1:35", "more than 32 levels"),
     ("top-level key", STAGES + "varients: {}", "7:1", "did you mean 'variants'?"),
-    ("stage name", STAGES + "  ../x: {use: eval.match}", "7:3", "cannot name a stage"),
+    ("stage name", STAGES + "  a/b: {use: eval.match}", "7:3", "use letters, digits, _ and -"),
+    ("dotted key", STAGES + "variants: {v: {read.words: 5}}", "7:16", "{PARAMETER: VALUE}"),
+    ("param in a variant", STAGES + "variants: {v: {topics: 5}}", "7:24", "under 'params'"),
     ("model folder", STAGES + "  model: {use: write.npy}", "7:3", "folder of the saved model"),
     ("bare plugin", STAGES + "  x: eval.match", "7:6", "as in {use: PLUGIN}"),
     ("no plugin", rectify("iterations: 2"), "5:3", "add 'use: PLUGIN'"),
@@ -136,7 +140,7 @@ def the_wrong_form_of_matrix_is_never_skipped():
         "use cooccur.full\n"
     )
     said = fault(STAGES.replace("cooccur.lowrank", "cooccur.full").replace(".law", ".aw"))
-    assert "stage 'rectify' gives a lowrank one; put cooccur.expand between them" in said
+    assert "gives a lowrank one; put cooccur.expand between them, or use factor.law" in said
 
 
 @test

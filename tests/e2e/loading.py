@@ -1,6 +1,7 @@
 """Finding plugins, refusing what is none, and the reference that is made from their tables."""
 
 import json
+import os
 import re
 import shutil
 from pathlib import Path
@@ -23,6 +24,17 @@ def plugins_are_found_on_the_path_and_through_the_file():
     check(ECHO, env={"KEDGE_PLUGIN_PATH": "absent:more"})
     check(ECHO + "plugins: [../more/echo.so]", "--trust", name="sub/p.yaml")
     check(ECHO + "plugins: [$d]\nparams: {d: more}", "--trust", env={"KEDGE_PLUGIN_PATH": "more"})
+
+
+@test
+def a_plugin_older_than_its_source_gets_a_warning():
+    built = install("echo", "echo.so").stat().st_mtime
+    source = write("echo.c", "")
+    os.utime(source, (built - 5, built - 5))
+    assert check(ECHO + "plugins: echo.so", "--trust").stderr == ""
+    os.utime(source, (built + 5, built + 5))
+    for result in check(ECHO + "plugins: echo.so", "--trust"), kedge("verify", "echo.so"):
+        assert "echo.so is older than its C file; build it again" in result.stderr
 
 
 @test
@@ -68,14 +80,19 @@ def a_file_that_is_no_plugin_is_named_and_stops_only_its_users():
     ("flags", ".flags that this kedge does not know"),
     ("port type", "output 1 has a type"),
     ("port name", "output 'model' needs a plain name of its own"),
+    ("port flags", "output 1 has .flags that this kedge does not know"),
     ("two types", ".type_param"),
     ("options size", "set .options_size"),
     ("parameter name", "parameter 'in': it needs a name"),
-    ("parameter type", "does not know its type"),
+    ("parameter type", "parameter 2 has a type that this kedge does not know"),
+    ("endless table", "parameter 11 lies outside the options"),
     ("help", "lacks a help text"),
     ("default", "from 0 to 1, not '2'"),
     ("choices", "has no choices"),
-    ("metric", "metric 'score'"),
+    ("empty default", "parameter 'text': its default is null as YAML"),
+    ("auto", "parameter 'count': auto stands for -1"),
+    ("metric", "metric 1 lacks a KedgeBetter or a help text"),
+    ("metric name", "metric 'seconds' needs a plain name of its own"),
 )
 def a_malformed_descriptor_is_refused(flaw, reason):
     said = kedge("plugins", module("echo"), env={"FLAW": flaw}, status=2).stderr
@@ -88,6 +105,14 @@ def a_plugin_built_against_smaller_structs_works():
     assert metrics(run(pipeline, "--trust"))["answer"] == 2 * 3 + 4
     described = kedge("plugins", module("old")).stdout
     assert "Inputs:  model, corpus" in described and "Sample" not in described
+
+
+@cases("descriptor", "port", "parameter", "metric")
+def a_plugin_built_against_larger_structs_works_unless_it_uses_the_rest(struct):
+    described = kedge("plugins", module("future")).stdout
+    assert "Inputs:  model, corpus" in described and "second: true or false" in described
+    said = kedge("plugins", module("future"), env={"USES": struct}, status=2).stderr
+    assert "sets fields that this kedge does not know; upgrade kedge" in said
 
 
 @test

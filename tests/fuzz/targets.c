@@ -2,7 +2,7 @@
  * finding is a crash, a leak, a hang, memory past the budget, or text that is not UTF-8. */
 #include "targets.h"
 
-#include "pipeline/probe.h"
+#include "plugin/probe.h"
 #include "report/report.h"
 #include "runtime/record_store.h"
 #include "values/store.h"

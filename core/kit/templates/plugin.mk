@@ -4,7 +4,8 @@
 KEDGE_PC = @PKG_CONFIG_FOLDER@
 ASK = PKG_CONFIG_PATH=$(KEDGE_PC):"$$PKG_CONFIG_PATH" pkg-config kedge
 
-CFLAGS ?= -O2 -g -Wall -Wextra -Wno-missing-field-initializers
+# -pedantic-errors refuses a pointer of the wrong type, and an input where it would be written to.
+CFLAGS ?= -O2 -g -Wall -Wextra -Wno-missing-field-initializers -pedantic-errors
 KEDGE_CFLAGS := $(shell $(ASK) --cflags)
 KEDGE_LIBS := $(shell $(ASK) --libs)
 KEDGE := $(shell $(ASK) --variable=command)

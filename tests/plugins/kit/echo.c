@@ -25,6 +25,7 @@ static KedgeParam params[] = {
     KEDGE_PARAM_GROUPS(Options, groups, "[]", "Groups"),
     KEDGE_PARAM_WORDS(Options, words, "few", "few|many", "Words"),
     {0},
+    {0}, /* ends the table when a flaw has spoilt the other */
 };
 
 static KedgePort outputs[] = {{0}, {0}, {0}};
@@ -92,12 +93,17 @@ static __attribute__((constructor)) void add_flaw(void)
     FLAW("flags", descriptor.flags = 1 << 20);
     FLAW("port type", outputs[0].types = KEDGE_TEXT | KEDGE_MODEL);
     FLAW("port name", outputs[0].types = outputs[1].types = KEDGE_MODEL);
+    FLAW("port flags", (outputs[0] = (KedgePort){KEDGE_MODEL, .flags = 1 << 20}));
     FLAW("two types", outputs[0].types = KEDGE_FULL | KEDGE_LOWRANK);
     FLAW("options size", descriptor.options_size = 0);
     FLAW("parameter name", params[1].name = "in");
     FLAW("parameter type", params[1].type = 99);
     FLAW("help", params[1].help = NULL);
-    FLAW("default", params[1].fallback = "2");
+    FLAW("default", params[1].default_value = "2");
     FLAW("choices", params[3].choices = NULL);
+    FLAW("empty default", params[4].default_value = "");
+    FLAW("auto", params[0].minimum = -1);
+    FLAW("endless table", (params[10] = (KedgeParam){(const char *)8, .offset = 4096}));
     FLAW("metric", metrics[0].name = "score");
+    FLAW("metric name", (metrics[0] = (KedgeMetric){"seconds", KEDGE_LOWER, "Time"}));
 }

@@ -12,7 +12,7 @@ typedef struct {
     const char *name, *help;
     int type;
     size_t offset;
-    const char *fallback;
+    const char *default_value;
     double minimum, maximum;
 } Param;
 

@@ -1,0 +1,201 @@
+/* Applies changes to a draft's stages: replacing, merging, adding, moving and removing. */
+#include "pipeline/expand.h"
+
+#include "yaml/fault.h"
+
+static void step_clear(void *data)
+{
+    const Step *step = data;
+    g_array_unref(step->values);
+    g_array_unref(step->wires);
+    kedge_unref(step->settings);
+    g_free((void *)step->in);
+}
+
+static Step *step_new(const Tree *name, const Tree *use)
+{
+    Step *step = kedge_object_new(sizeof *step, step_clear);
+    *step = (Step){name, use, bindings_new(), bindings_new()};
+    return step;
+}
+
+static void draft_clear(void *data)
+{
+    Draft *draft = data;
+    g_array_unref(draft->params);
+    g_ptr_array_unref(draft->steps);
+    usage_clear(&draft->usage);
+    g_clear_error(&draft->fault);
+}
+
+Draft *draft_new(const Experiment *experiment, const Variant *variant)
+{
+    Draft *draft = kedge_object_new(sizeof *draft, draft_clear);
+    draft->variant = variant;
+    draft->params = bindings_new();
+    draft->steps = g_ptr_array_new_with_free_func((GDestroyNotify)kedge_unref);
+    draft->usage = usage_start();
+    change_bind_params(experiment->file, 0, draft->params);
+    return draft;
+}
+
+int draft_find(const Draft *draft, const char *name)
+{
+    for (guint i = 0; i < draft->steps->len; i++)
+        if (tree_is(((const Step *)draft->steps->pdata[i])->name, name))
+            return (int)i;
+    return -1;
+}
+
+static GPtrArray *stage_names(const Draft *draft)
+{
+    GPtrArray *names = g_ptr_array_new();
+    for (guint i = 0; i < draft->steps->len; i++)
+        g_ptr_array_add(names, (char *)((const Step *)draft->steps->pdata[i])->name->text);
+    return names;
+}
+
+int draft_require(const Draft *draft, const Tree *name, GError **error)
+{
+    const int position = draft_find(draft, name->text);
+    if (position < 0) {
+        g_autoptr(GPtrArray) names = stage_names(draft);
+        fault_unknown(name, names, error, "there is no stage '%s'", name->text);
+    }
+    return position;
+}
+
+bool draft_blame(const Draft *draft, GError **error)
+{
+    if (error && *error && (draft->variant->change || draft->variant->point)) {
+        g_autoptr(GError) fault = g_steal_pointer(error);
+        g_autofree char *name = yaml_quote(draft->variant->name);
+        g_set_error(error, fault->domain, fault->code, "%s\n  in the variant %s", fault->message,
+                    name);
+    }
+    return false;
+}
+
+static void merge_keys(Step *step, const Tree *stage, Layer layer)
+{
+    /* Keys that come with the plugin's name must suit it. */
+    const bool tentative = layer.tentative && !tree_get(stage, "use");
+    for (int i = 0; i < stage->count; i++) {
+        const Tree *key = stage->keys[i], *value = stage->items[i];
+        if (tree_is(key, "in"))
+            for (int j = 0; j < value->count; j++)
+                bindings_set(step->wires,
+                             (Binding){value->keys[j], value->items[j], layer.axis, tentative});
+        else if (tree_is(key, "use") || tree_is(key, "after"))
+            step->axes |= layer.axis;
+        else
+            bindings_set(step->values, (Binding){key, value, layer.axis, tentative});
+    }
+}
+
+static bool check_new_stage(const Draft *draft, const Tree *name, const Tree *stage, Layer layer,
+                            GError **error)
+{
+    const bool placed = layer.first || tree_get(stage, "after");
+    if (placed && !tree_get(stage, "use"))
+        return fault_at(name, error, "stage '%s' names no plugin; add 'use: PLUGIN'", name->text);
+    if (!tree_get(stage, "use"))
+        return draft_require(draft, name, error) >= 0;
+    if (draft->steps->len == MOST_STAGES)
+        return fault_at(name, error, "a run has at most %d stages; remove some", MOST_STAGES);
+    if (placed)
+        return true;
+    g_autoptr(GPtrArray) names = stage_names(draft);
+    return fault_unknown(name, names, error,
+                         "stage '%s' is new, so it must say 'after: STAGE' or replace a stage",
+                         name->text);
+}
+
+/* Everything but moving and removing. A new stage goes last for now. */
+static bool change_stage(Draft *draft, const Tree *name, const Tree *stage, Layer layer,
+                         GError **error)
+{
+    int position = draft_find(draft, name->text);
+    const Tree *use = tree_get(stage, "use"), *after = tree_get(stage, "after");
+    if (position < 0 && layer.tentative && !(use && after))
+        return true;
+    if (position < 0) {
+        if (!check_new_stage(draft, name, stage, layer, error))
+            return false;
+        position = (int)draft->steps->len;
+        g_ptr_array_add(draft->steps, NULL);
+    }
+    if (use) {
+        kedge_unref(draft->steps->pdata[position]);
+        draft->steps->pdata[position] = step_new(name, use);
+    }
+    merge_keys(draft->steps->pdata[position], stage, layer);
+    usage_add_key(&draft->usage, name, 0);
+    return true;
+}
+
+static const Tree *after_of(const Tree *change, const Step *step)
+{
+    return tree_get(tree_get(change, step->name->text), "after");
+}
+
+/* Appends to `order` a stage, and behind it those that the change puts after it, as written. */
+static void line_up(const Draft *draft, const Tree *change, Step *step, GPtrArray *order)
+{
+    g_ptr_array_add(order, step);
+    for (int i = 0; i < change->count; i++) {
+        const Tree *after = tree_get(change->items[i], "after");
+        const int position = after ? draft_find(draft, change->keys[i]->text) : -1;
+        if (position >= 0 && tree_is(after, step->name->text))
+            line_up(draft, change, draft->steps->pdata[position], order);
+    }
+}
+
+static bool move_stages(Draft *draft, const Tree *change, GError **error)
+{
+    GPtrArray *steps = draft->steps;
+    g_autoptr(GPtrArray) order = g_ptr_array_new();
+    for (guint i = 0; i < steps->len; i++) {
+        const Tree *after = after_of(change, steps->pdata[i]);
+        if (!after)
+            line_up(draft, change, steps->pdata[i], order);
+        else if (draft_require(draft, after, error) < 0)
+            return false;
+    }
+    for (guint i = 0; order->len < steps->len; i++)
+        if (!g_ptr_array_find(order, steps->pdata[i], NULL))
+            return fault_at(after_of(change, steps->pdata[i]), error,
+                            "this 'after' leads into a cycle; name another stage");
+    for (guint i = 0; i < steps->len; i++)
+        steps->pdata[i] = order->pdata[i];
+    return true;
+}
+
+static void remove_stage(Draft *draft, const Tree *name, Layer layer)
+{
+    const int position = draft_find(draft, name->text);
+    if (position < 0)
+        return;
+    g_ptr_array_remove_index(draft->steps, position);
+    usage_add_key(&draft->usage, name, layer.axis);
+}
+
+bool draft_apply(Draft *draft, const Tree *change, Layer layer, GError **error)
+{
+    if (tree_is_null(change))
+        return true;
+    change_bind_params(change, layer.axis, draft->params);
+    for (int i = 0; i < change->count; i++)
+        if (!tree_is(change->keys[i], "params") &&
+            !change_stage(draft, change->keys[i], change->items[i], layer, error))
+            return false;
+
+    if (!move_stages(draft, change, error))
+        return false;
+
+    /* Last, so that a new stage can take the place of one that goes. */
+    for (int i = 0; i < change->count; i++)
+        if (tree_is_null(change->items[i]))
+            remove_stage(draft, change->keys[i], layer);
+    return true;
+}

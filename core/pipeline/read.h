@@ -1,0 +1,69 @@
+/* Phase 1, reading: from a pipeline file and its command line to an experiment, checked for form.
+ *
+ * A variant, a value of an axis and a --set all become the same thing, a change: a map from stage
+ * names, and "params", to what is new there. A run is `stages` with some changes applied in turn.
+ */
+#pragma once
+
+#include "pipeline/plan.h"
+#include "pipeline/substitute.h"
+
+enum { MOST_RUNS = 10000, MOST_AXES = 32, MOST_STAGES = 256 };
+
+typedef struct {
+    const char *name;
+    const Tree *stages; /* the file's, or under `runs` its own */
+    const Tree *change; /* may be NULL, as may the next two */
+    const Tree *output;
+    const Tree *point; /* under `runs`: a map from each axis to its value */
+    bool kept;         /* by --only */
+} Variant;
+
+typedef struct {
+    const Tree *key;
+    GPtrArray *labels;  /* of char *: each value as runs.tsv shows it; empty under `runs` */
+    GPtrArray *changes; /* of Tree, one for each label */
+    bool named;         /* a map of changes, rather than a list of values */
+    bool pinned;        /* by --set to one value, and so no longer swept */
+} Axis;
+
+/* An object. */
+typedef struct {
+    Arena *arena;
+    const Tree *file;
+    GArray *variants;      /* of Variant */
+    GArray *axes;          /* of Axis */
+    GPtrArray *overrides;  /* of Tree: the changes from --set */
+    bool replaces_a_stage; /* whether one of them does, or removes one */
+    Usage usage;           /* of params outside any run */
+} Experiment;
+
+/* read_experiment.c */
+
+Experiment *read_experiment(const PlanRequest *request, GError **error);
+
+/* The "KEY=VALUE" of a --set, as a map of one entry. */
+const Tree *set_parse(Arena *arena, const char *set, GError **error);
+
+/* Checks the form of a change; `what` names it in a fault. */
+bool change_check(const Tree *change, const char *what, GError **error);
+
+/* Sets `params` from the entry "params" of a change or a file. */
+void change_bind_params(const Tree *change, AxisSet axis, GArray *params);
+
+/* read_sweep.c */
+
+/* Fills in the axes and the overrides. `sets` has a map of one entry for each --set. */
+bool read_sweep(Experiment *experiment, const GPtrArray *sets, GError **error);
+
+/* A swept value as runs.tsv shows it. */
+const char *value_label(Arena *arena, const Tree *value);
+
+/* Whether `value` is the one with this label. Numbers may be spelt differently. */
+bool value_has_label(Arena *arena, const Tree *value, const char *label);
+
+/* Substitutes outside any run, where only the file's params and --set count. */
+const Tree *experiment_substitute(Experiment *experiment, const Tree *tree, GError **error);
+
+/* The position of an axis, or -1. */
+int experiment_find_axis(const Experiment *experiment, const char *key);

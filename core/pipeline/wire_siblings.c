@@ -1,0 +1,108 @@
+/* Finds the run that an input such as {stage: factor, variant: ap, at: {topics: 5}} reads from. */
+#include "pipeline/wire.h"
+
+#include "yaml/fault.h"
+
+typedef struct {
+    const Experiment *experiment;
+    const GPtrArray *drafts;
+    const char *variant;
+    const char *point[MOST_AXES]; /* NULL where neither the reader nor `at` has a value */
+} Wanted;
+
+static bool want_variant(Wanted *wanted, const Tree *variant, GError **error)
+{
+    if (variant->kind != TREE_SCALAR)
+        return fault_wrong(variant, error, "'variant'", "the name of a variant");
+    const GArray *variants = wanted->experiment->variants;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    wanted->variant = variant->text;
+    for (guint i = 0; i < variants->len; i++) {
+        if (tree_is(variant, g_array_index(variants, Variant, i).name))
+            return true;
+        names_add(names, g_array_index(variants, Variant, i).name);
+    }
+    return fault_unknown(variant, names, error, "there is no variant '%s'", variant->text);
+}
+
+static bool refuse_axis(const Experiment *experiment, const Tree *key, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint a = 0; a < experiment->axes->len; a++)
+        names_add(names, g_array_index(experiment->axes, Axis, a).key->text);
+    return fault_unknown(key, names, error, "the sweep has no axis '%s'", key->text);
+}
+
+static bool want_value(Wanted *wanted, const Tree *key, const Tree *value, GError **error)
+{
+    Arena *arena = wanted->experiment->arena;
+    const int a = experiment_find_axis(wanted->experiment, key->text);
+    if (a < 0)
+        return refuse_axis(wanted->experiment, key, error);
+
+    /* Under `runs`, only the runs themselves know the labels. */
+    const GPtrArray *swept = g_array_index(wanted->experiment->axes, Axis, a).labels;
+    g_autoptr(GPtrArray) labels = g_ptr_array_new();
+    for (guint i = 0; i < (swept->len ? swept : wanted->drafts)->len; i++) {
+        const char *label =
+            swept->len ? swept->pdata[i] : ((const Draft *)wanted->drafts->pdata[i])->point[a];
+        wanted->point[a] = label;
+        if (label && value_has_label(arena, value, label))
+            return true;
+        names_add(labels, label);
+    }
+    g_autofree char *all = names_join(labels);
+    return fault_at(value, error, "no run has %s=%s; sweep that value too, or choose %s", key->text,
+                    value_label(arena, value), all);
+}
+
+/* A run that is not swept over an axis stands for all of its values. */
+static bool is_wanted(const Wanted *wanted, const Draft *draft)
+{
+    for (guint a = 0; a < wanted->experiment->axes->len; a++)
+        if (draft->point[a] && wanted->point[a] && !g_str_equal(draft->point[a], wanted->point[a]))
+            return false;
+    return g_str_equal(draft->variant->name, wanted->variant);
+}
+
+static Draft *refuse_two(const Experiment *experiment, const Draft *first, const Draft *second,
+                         const Tree *source, GError **error)
+{
+    g_autofree char *one = draft_run_name(experiment, first);
+    g_autofree char *other = draft_run_name(experiment, second);
+    return fault_at(source, error, "this could be the run %s or %s; say which with 'at'", one,
+                    other);
+}
+
+static Draft *find_wanted(const Wanted *wanted, const Tree *source, GError **error)
+{
+    Draft *found = NULL;
+    for (guint i = 0; i < wanted->drafts->len; i++) {
+        Draft *draft = wanted->drafts->pdata[i];
+        if (!is_wanted(wanted, draft))
+            continue;
+        if (draft->fault) {
+            g_propagate_error(error, g_error_copy(draft->fault));
+            return NULL;
+        }
+        if (found)
+            return refuse_two(wanted->experiment, found, draft, source, error);
+        found = draft;
+    }
+    return found ? found : fault_at(source, error, "no run is as stated here; add it to 'runs'");
+}
+
+Draft *find_sibling(const Experiment *experiment, const GPtrArray *drafts, const Draft *draft,
+                    const Tree *source, GError **error)
+{
+    const Tree *variant = tree_get(source, "variant"), *at = tree_get(source, "at");
+    Wanted wanted = {experiment, drafts, draft->variant->name};
+    for (guint a = 0; a < experiment->axes->len; a++)
+        wanted.point[a] = draft->point[a];
+    if ((variant && !want_variant(&wanted, variant, error)) || !require_map(at, "'at'", error))
+        return NULL;
+    for (int i = 0; i < tree_count(at); i++)
+        if (!want_value(&wanted, at->keys[i], at->items[i], error))
+            return NULL;
+    return find_wanted(&wanted, source, error);
+}

@@ -1,0 +1,209 @@
+#include "plugin/descriptor.h"
+
+#include "base/names.h"
+#include "plugin/param.h"
+#include "values/value.h"
+
+#include <string.h>
+
+enum {
+    KNOWN_FLAGS = KEDGE_PLUGIN_UNCACHED | KEDGE_PLUGIN_NEEDS_TRUST | KEDGE_PLUGIN_SHARES,
+    KNOWN_PORT_FLAGS = KEDGE_PORT_OPTIONAL | KEDGE_PORT_BY_HAND | KEDGE_PORT_BY_NAME,
+};
+
+bool descriptor_fault(GError **error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_propagate_error(error, g_error_new_valist(KEDGE_ERROR, KEDGE_ERROR_USAGE, format, arguments));
+    va_end(arguments);
+    return false;
+}
+
+bool descriptor_check_version(const KedgePlugin *descriptor, GError **error)
+{
+    if (descriptor->abi_version != KEDGE_ABI_VERSION)
+        return descriptor_fault(error,
+                                "built for ABI version %u, but this kedge has ABI version %d; "
+                                "build it again",
+                                descriptor->abi_version, KEDGE_ABI_VERSION);
+    if (descriptor->size < offsetof(KedgePlugin, run) + sizeof descriptor->run)
+        return descriptor_fault(error,
+                                "its descriptor of %u bytes is too small to hold a run function; "
+                                "define it with KEDGE_PLUGIN()",
+                                descriptor->size);
+    return true;
+}
+
+bool descriptor_knows_types(unsigned types)
+{
+    const bool single = (types & (types - 1)) == 0;
+    return (single && types <= KEDGE_PROPORTIONS) || types == MATRIX_TYPES;
+}
+
+static bool is_plain(const char *name)
+{
+    return g_ascii_isalpha(name[0]) &&
+           name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_")] == '\0';
+}
+
+bool descriptor_allows_method(const char *name)
+{
+    g_autofree char *without_hyphens = g_strdelimit(g_strdup(name), "-", '_');
+    return is_plain(without_hyphens);
+}
+
+static bool check_identity(const KedgePlugin *descriptor, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(descriptor->name ? descriptor->name : "", ".", -1);
+    if (!parts[0] || !parts[1] || parts[2] || !is_plain(parts[0]) ||
+        !descriptor_allows_method(parts[1]))
+        return descriptor_fault(error, "its .name must be KIND.METHOD, such as \"rectify.mine\", "
+                                       "in letters and digits");
+    if (!descriptor->summary)
+        return descriptor_fault(error, "its descriptor lacks a .summary");
+    if (!descriptor->run)
+        return descriptor_fault(error, "its descriptor lacks a .run function");
+    if (descriptor->flags & ~(unsigned)KNOWN_FLAGS)
+        return descriptor_fault(error,
+                                "it has .flags that this kedge does not know; upgrade kedge");
+    return true;
+}
+
+static bool check_ports(const KedgePort *ports, const char *side, GError **error)
+{
+    for (int i = 0; ports[i].types; i++) {
+        if (!descriptor_knows_types(ports[i].types))
+            return descriptor_fault(error,
+                                    "its %s %d has a type that this kedge does not know; give one "
+                                    "KedgeType, or KEDGE_FULL | KEDGE_LOWRANK",
+                                    side, i + 1);
+        if (ports[i].flags & ~(unsigned)KNOWN_PORT_FLAGS)
+            return descriptor_fault(
+                error, "its %s %d has .flags that this kedge does not know; upgrade kedge", side,
+                i + 1);
+        if (!is_plain(ports[i].name) || ports_find(ports, ports[i].name) != i)
+            return descriptor_fault(error, "its %s '%s' needs a plain name of its own", side,
+                                    ports[i].name);
+    }
+    return true;
+}
+
+static bool chooses_a_form(const Plugin *plugin, const char *name)
+{
+    const int position = name ? plugin_find_param(plugin, name) : -1;
+    if (position < 0)
+        return false;
+    const KedgeParam *param = &plugin->descriptor.params[position];
+    g_autoptr(GPtrArray) choices = names_split(param->choices);
+    return param->type == KEDGE_PARAM_TYPE_CHOICE && choices->len == 2 &&
+           names_find(choices, type_name(KEDGE_FULL)) >= 0 &&
+           names_find(choices, type_name(KEDGE_LOWRANK)) >= 0;
+}
+
+static bool check_output_types(const Plugin *plugin, GError **error)
+{
+    for (const KedgePort *port = plugin->descriptor.outputs; port->types; port++)
+        if (port->types == MATRIX_TYPES && !chooses_a_form(plugin, port->type_param))
+            return descriptor_fault(error,
+                                    "its output '%s' has two types, so its .type_param must name "
+                                    "a choice of full|lowrank",
+                                    port->name);
+    return true;
+}
+
+/* Follows no pointer, since the entry may be whatever lies behind a table that lacks its end. */
+static bool check_field(const KedgePlugin *descriptor, int position, GError **error)
+{
+    static const size_t sizes[] = {
+        [KEDGE_PARAM_TYPE_INT] = sizeof(int),          [KEDGE_PARAM_TYPE_REAL] = sizeof(double),
+        [KEDGE_PARAM_TYPE_BOOL] = sizeof(bool),        [KEDGE_PARAM_TYPE_CHOICE] = sizeof(int),
+        [KEDGE_PARAM_TYPE_STRING] = sizeof(char *),    [KEDGE_PARAM_TYPE_PATH] = sizeof(char *),
+        [KEDGE_PARAM_TYPE_LIST] = sizeof(char **),     [KEDGE_PARAM_TYPE_GROUPS] = sizeof(char ***),
+        [KEDGE_PARAM_TYPE_WORDS] = sizeof(KedgeWords), [KEDGE_PARAM_TYPE_FOLDER] = sizeof(char *),
+    };
+    const KedgeParam *param = &descriptor->params[position];
+    const size_t size = descriptor->options_size;
+    if ((size_t)param->type >= G_N_ELEMENTS(sizes))
+        return descriptor_fault(error,
+                                "its parameter %d has a type that this kedge does not know; end "
+                                "the table with {0}, or upgrade kedge",
+                                position + 1);
+    if (param->offset > size || sizes[param->type] > size - param->offset)
+        return descriptor_fault(error,
+                                "its parameter %d lies outside the options; set .options_size = "
+                                "sizeof(Options), and end the table with {0}",
+                                position + 1);
+    return true;
+}
+
+static bool check_default(const KedgeParam *param, GError **error)
+{
+    if (!param->default_value)
+        return true;
+    kedge_auto Arena *arena = arena_new();
+    const Tree *value = param_default(arena, param, &(Tree){.origin.folder = "/"}, error);
+    if (value && tree_is_null(value) && !g_str_equal(param->default_value, KEDGE_OPTIONAL))
+        return descriptor_fault(error,
+                                "its default is null as YAML; write \"'%s'\", or KEDGE_OPTIONAL",
+                                param->default_value);
+    return value && param_check(arena, param, value, error);
+}
+
+static bool check_param(const Plugin *plugin, int position, GError **error)
+{
+    static const char *const reserved[] = {"use", "in", "after", NULL};
+    const KedgeParam *param = &plugin->descriptor.params[position];
+    if (!is_plain(param->name) || g_strv_contains(reserved, param->name) ||
+        plugin_find_param(plugin, param->name) != position)
+        return descriptor_fault(error, "it needs a name of its own, and not use, in or after");
+    if (!param->help)
+        return descriptor_fault(error, "it lacks a help text");
+    if (param->type == KEDGE_PARAM_TYPE_CHOICE && !(param->choices && *param->choices))
+        return descriptor_fault(error, "it has no choices");
+    if (param_may_be_auto(param) && param->minimum <= KEDGE_AUTO)
+        return descriptor_fault(error, "auto stands for %d, so its minimum must be higher",
+                                KEDGE_AUTO);
+    return check_default(param, error);
+}
+
+static bool check_params(const Plugin *plugin, GError **error)
+{
+    for (int i = 0; i < plugin->param_count; i++)
+        if (!check_field(&plugin->descriptor, i, error))
+            return false;
+    for (int i = 0; i < plugin->param_count; i++) {
+        if (!check_param(plugin, i, error)) {
+            g_prefix_error(error, "parameter '%s': ", plugin->descriptor.params[i].name);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_metrics(const KedgeMetric *metrics, GError **error)
+{
+    g_autoptr(GPtrArray) taken = names_split("seconds|peak_bytes");
+    for (int i = 0; metrics[i].name; i++) {
+        const KedgeMetric *metric = &metrics[i];
+        if ((unsigned)metric->better > KEDGE_NEARER_ONE || !metric->help)
+            return descriptor_fault(error,
+                                    "its metric %d lacks a KedgeBetter or a help text; give both, "
+                                    "and end the table with {0}",
+                                    i + 1);
+        if (!is_plain(metric->name) || names_find(taken, metric->name) >= 0)
+            return descriptor_fault(
+                error, "its metric '%s' needs a plain name of its own, not seconds or peak_bytes",
+                metric->name);
+        g_ptr_array_add(taken, g_strdup(metric->name));
+    }
+    return true;
+}
+
+bool descriptor_check(const Plugin *plugin, GError **error)
+{
+    const KedgePlugin *descriptor = &plugin->descriptor;
+    return check_identity(descriptor, error) && check_ports(descriptor->inputs, "input", error) &&
+           check_ports(descriptor->outputs, "output", error) && check_params(plugin, error) &&
+           check_output_types(plugin, error) && check_metrics(descriptor->metrics, error);
+}

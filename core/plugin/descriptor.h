@@ -1,0 +1,19 @@
+/* What a descriptor must satisfy, so that the rest of kedge can rely on it without checking. */
+#pragma once
+
+#include "plugin/plugin.h"
+
+/* Checks a descriptor as its module exports it, reading only the fields that every version has. */
+bool descriptor_check_version(const KedgePlugin *descriptor, GError **error);
+
+/* Checks the rest, once it is in this version's layout. */
+bool descriptor_check(const Plugin *plugin, GError **error);
+
+/* Whether a port may have these types. */
+bool descriptor_knows_types(unsigned types);
+
+/* Whether `name` may follow a plugin's KIND: a letter, then letters, digits, _ and -. */
+bool descriptor_allows_method(const char *name);
+
+/* Sets a KEDGE_ERROR_USAGE and returns false. */
+bool descriptor_fault(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);

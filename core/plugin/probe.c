@@ -1,0 +1,229 @@
+/* A single file goes to the reader that is surest of it. A folder or archive goes to the reader of
+ * most of its files, unless it is one data set with a few other files beside it. */
+#include "plugin/probe.h"
+
+#include "base/context.h"
+#include "yaml/tree.h"
+#include "plugin/survey.h"
+
+#include <string.h>
+
+/* Below this a probe only guesses, and does not single a file out from its neighbours. */
+enum { CONVINCING = 70 };
+
+typedef struct {
+    KedgeContext *context;
+    const ReaderRequest *request;
+    GPtrArray *readers;   /* of Plugin: those that the request allows */
+    const Plugin *forced; /* by the request's format, or NULL */
+} Chooser;
+
+static bool takes(const Plugin *plugin, const char *name)
+{
+    for (const KedgeParam *param = plugin->descriptor.params; param->name; param++)
+        if (g_str_equal(param->name, name))
+            return true;
+    return false;
+}
+
+/* The first parameter that the request needs and the plugin lacks, or NULL. */
+static const char *lacking(const Plugin *plugin, const ReaderRequest *request)
+{
+    if (!takes(plugin, "path"))
+        return "path";
+    if (request->text && *request->text && !takes(plugin, "text"))
+        return "text";
+    if (request->id && !takes(plugin, "id"))
+        return "id";
+    return NULL;
+}
+
+static const Plugin *find_format(KedgeContext *context, const GPtrArray *plugins,
+                                 const char *format)
+{
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (guint i = 0; i < plugins->len; i++) {
+        const Plugin *plugin = plugins->pdata[i];
+        const char *name = plugin->descriptor.name, *method = strchr(name, '.') + 1;
+        if (g_str_equal(name, format) || (plugin->descriptor.probe && g_str_equal(method, format)))
+            return plugin;
+        if (plugin->descriptor.probe)
+            g_string_append_printf(known, "%s%s", known->len ? ", " : "", method);
+    }
+    const Plugin *plugin = reader_for_suffix(plugins, format);
+    if (!plugin)
+        context_fail_with(context, KEDGE_ERROR_USAGE, "unknown format '%s'; the formats are %s",
+                          format, known->str);
+    return plugin;
+}
+
+static bool gather_readers(Chooser *chooser, const GPtrArray *plugins)
+{
+    const ReaderRequest *request = chooser->request;
+    if (request->format)
+        chooser->forced = find_format(chooser->context, plugins, request->format);
+    if (chooser->forced && lacking(chooser->forced, request))
+        return context_fail_with(chooser->context, KEDGE_ERROR_USAGE,
+                                 "%s has no parameter '%s'; drop that option, or --format",
+                                 chooser->forced->descriptor.name,
+                                 lacking(chooser->forced, request));
+    for (guint i = 0; i < plugins->len; i++)
+        if (request->format ? plugins->pdata[i] == chooser->forced
+                            : !lacking(plugins->pdata[i], request))
+            g_ptr_array_add(chooser->readers, plugins->pdata[i]);
+    return kedge_ok(chooser->context);
+}
+
+static void append_scalar(GString *yaml, const char *text)
+{
+    g_autofree char *literal = yaml_literal(text);
+    g_string_append(yaml, literal);
+}
+
+static void append_list(GString *yaml, const char *const *items)
+{
+    for (const char *const *item = items; *item; item++)
+        append_scalar(g_string_append(yaml, item == items ? "[" : ", "), *item);
+    g_string_append_c(yaml, ']');
+}
+
+static const char *setting(const ReaderRequest *request, GHashTable *settings, const char *name)
+{
+    if (request->id && g_str_equal(name, "id"))
+        return request->id;
+    if (request->encoding && g_str_equal(name, "encoding"))
+        return request->encoding;
+    return settings ? g_hash_table_lookup(settings, name) : NULL;
+}
+
+static void choice_clear(void *data)
+{
+    const ReaderChoice *choice = data;
+    g_free(choice->stage);
+    g_free(choice->sentence);
+}
+
+static ReaderChoice *choice_new(const ReaderRequest *request, const Plugin *plugin,
+                                GHashTable *settings, const char *path)
+{
+    GString *stage = g_string_new(NULL), *sentence = g_string_new(NULL);
+    g_string_printf(stage, "{use: %s, path: ", plugin->descriptor.name);
+    append_scalar(stage, path);
+    g_string_printf(sentence, "reading %s with %s",
+                    g_str_equal(path, "-") ? "standard input" : path, plugin->descriptor.name);
+    for (const KedgeParam *param = plugin->descriptor.params; param->name; param++) {
+        const char *value = setting(request, settings, param->name);
+        if (request->text && *request->text && g_str_equal(param->name, "text")) {
+            append_list(g_string_append(stage, ", text: "), request->text);
+        } else if (value) {
+            g_autofree char *literal = yaml_literal(value);
+            g_string_append_printf(stage, ", %s: %s", param->name, literal);
+            g_string_append_printf(sentence, ", %s: %s", param->name, literal);
+        }
+    }
+    g_string_append_c(stage, '}');
+    g_string_append(sentence, " (to change that, use --format or --set read.PARAMETER=VALUE)");
+
+    ReaderChoice *choice = kedge_object_new(sizeof *choice, choice_clear);
+    *choice = (ReaderChoice){plugin, g_string_free(stage, false), g_string_free(sentence, false),
+                             .items = g_strcmp0(setting(request, settings, "unit"), "item") == 0};
+    return choice;
+}
+
+static guint count_files(const GArray *verdicts, const Plugin *plugin)
+{
+    guint files = 0;
+    for (guint i = 0; i < verdicts->len; i++)
+        files += g_array_index(verdicts, Verdict, i).plugin == plugin;
+    return files;
+}
+
+typedef struct {
+    const Verdict *surest, *largest, *commonest;
+} Leaders;
+
+static Leaders find_leaders(const GArray *verdicts)
+{
+    const Verdict *first = &g_array_index(verdicts, Verdict, 0);
+    Leaders leaders = {first, first, first};
+    for (const Verdict *verdict = first; verdict < first + verdicts->len; verdict++) {
+        if (verdict->sureness > leaders.surest->sureness)
+            leaders.surest = verdict;
+        if (verdict->bytes > leaders.largest->bytes)
+            leaders.largest = verdict;
+        if (count_files(verdicts, verdict->plugin) >
+            count_files(verdicts, leaders.commonest->plugin))
+            leaders.commonest = verdict;
+    }
+    return leaders;
+}
+
+/* Whether the surest file holds the data, and other kinds of file, such as a vocabulary or a
+ * README, only go with it. */
+static bool stands_out(const GArray *verdicts, Leaders leaders)
+{
+    const Plugin *plugin = leaders.surest->plugin;
+    return leaders.surest->sureness >= CONVINCING && verdicts->len < SURVEYED_FILES &&
+           count_files(verdicts, plugin) < verdicts->len &&
+           (leaders.largest->plugin == plugin || takes(plugin, "vocabulary"));
+}
+
+/* A file, such as a README, that is clearly not in the format of most others; or NULL. */
+static const Verdict *find_stranger(const GArray *verdicts, const Verdict *commonest)
+{
+    for (guint i = 0; i < verdicts->len && commonest->sureness >= CONVINCING; i++) {
+        const Verdict *verdict = &g_array_index(verdicts, Verdict, i);
+        if (verdict->plugin && verdict->plugin != commonest->plugin &&
+            verdict->sureness < CONVINCING && verdict->bytes > 0)
+            return verdict;
+    }
+    return NULL;
+}
+
+static ReaderChoice *refuse_mixture(KedgeContext *context, const char *path, const Verdict *example)
+{
+    kedge_fail(context,
+               "%s: holds files of several kinds, such as %s for %s; name the ones to read by "
+               "their path or a pattern, after unpacking any archive",
+               path, example->path, example->plugin->descriptor.name);
+    return NULL;
+}
+
+static ReaderChoice *choose(const Chooser *chooser, const char *path)
+{
+    KedgeContext *context = chooser->context;
+    g_autoptr(GArray) verdicts =
+        survey_input(context, chooser->readers, path, chooser->request->encoding);
+    if (!verdicts)
+        return NULL;
+
+    const Leaders leaders = find_leaders(verdicts);
+    const Verdict *verdict = leaders.commonest, *stranger = find_stranger(verdicts, verdict);
+    if (leaders.surest->sureness >= KEDGE_SURE_OF_ALL) {
+        verdict = leaders.surest;
+    } else if (stands_out(verdicts, leaders)) {
+        verdict = leaders.surest;
+        if (count_files(verdicts, verdict->plugin) == 1 &&
+            g_file_test(verdict->path, G_FILE_TEST_IS_REGULAR))
+            return choose(chooser, verdict->path);
+        return refuse_mixture(context, path, verdict);
+    } else if (stranger) {
+        return refuse_mixture(context, path, stranger);
+    }
+
+    const Plugin *plugin = chooser->forced ? chooser->forced : verdict->plugin;
+    if (!plugin)
+        kedge_fail(context, "%s: no reader recognises it; name one with --format", path);
+    return plugin ? choice_new(chooser->request, plugin, verdict->settings, path) : NULL;
+}
+
+ReaderChoice *reader_choose(KedgeContext *context, const Registry *registry,
+                            const ReaderRequest *request)
+{
+    g_autoptr(GPtrArray) readers = g_ptr_array_new();
+    Chooser chooser = {context, request, readers};
+    g_autofree char *path = g_str_equal(request->path, "-")
+                                ? g_strdup("-")
+                                : g_canonicalize_filename(request->path, NULL);
+    return gather_readers(&chooser, registry_plugins(registry)) ? choose(&chooser, path) : NULL;
+}

@@ -1,0 +1,25 @@
+/* Choosing the reader for an input, by asking every plugin's probe. */
+#pragma once
+
+#include "plugin/registry.h"
+
+/* What the user said about the input. All but `path` may be NULL. */
+typedef struct {
+    const char *path;        /* a file, folder, glob or archive, or "-" */
+    const char *format;      /* a reader, as "read.csv" or "csv", or a file suffix, as "tsv" */
+    const char *const *text; /* the columns or fields that hold the text, ended by NULL */
+    const char *id;          /* the one that holds the id */
+    const char *encoding;
+} ReaderRequest;
+
+typedef struct {
+    const Plugin *plugin;
+    char *stage;    /* the whole stage as one line of YAML: "{use: read.csv, path: ...}" */
+    char *sentence; /* what was chosen, and how to choose otherwise */
+    bool items;     /* whether the data is baskets, ratings, genes or the like, and no language */
+} ReaderChoice;
+
+/* Reads the start of the input. Fails with KEDGE_ERROR_USAGE for an unknown format, or an option
+ * that the reader does not take. An object. */
+ReaderChoice *reader_choose(KedgeContext *context, const Registry *registry,
+                            const ReaderRequest *request);

@@ -1,0 +1,198 @@
+#include "plugin/registry.h"
+
+#include "base/names.h"
+#include "plugin/descriptor.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct Registry {
+    GPtrArray *plugins;  /* of Plugin, by name and then by path */
+    GPtrArray *refusals; /* of char * */
+};
+
+static void registry_clear(void *data)
+{
+    const Registry *registry = data;
+    g_ptr_array_unref(registry->plugins);
+    g_ptr_array_unref(registry->refusals);
+}
+
+static Registry *registry_new_empty(void)
+{
+    Registry *registry = kedge_object_new(sizeof *registry, registry_clear);
+    registry->plugins = g_ptr_array_new_with_free_func((GDestroyNotify)kedge_unref);
+    registry->refusals = g_ptr_array_new_with_free_func(g_free);
+    return registry;
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static int compare_plugins(const void *a, const void *b)
+{
+    const Plugin *first = *(const Plugin *const *)a, *second = *(const Plugin *const *)b;
+    const int order = strcmp(first->descriptor.name, second->descriptor.name);
+    return order ? order : strcmp(first->path, second->path);
+}
+
+/* The system loads a file once, by whatever path it is reached. */
+static gboolean same_module(const void *a, const void *b)
+{
+    return ((const Plugin *)a)->descriptor.name == ((const Plugin *)b)->descriptor.name;
+}
+
+static void add_file(Registry *registry, const char *path)
+{
+    g_autoptr(GError) error = NULL;
+    kedge_auto Plugin *plugin = plugin_load(path, &error);
+    if (!plugin)
+        g_ptr_array_add(registry->refusals, g_strdup(error->message));
+    else if (!g_ptr_array_find_with_equal_func(registry->plugins, plugin, same_module, NULL))
+        g_ptr_array_add(registry->plugins, kedge_ref(plugin));
+}
+
+/* The paths in a folder, in order; none if it is no folder. */
+static GPtrArray *list_folder(const char *folder)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));)
+        g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
+    g_ptr_array_sort(paths, compare_texts);
+    return paths;
+}
+
+static void add_folder(Registry *registry, const char *folder)
+{
+    g_autoptr(GPtrArray) paths = list_folder(folder);
+    for (guint i = 0; i < paths->len; i++)
+        if (g_str_has_suffix(paths->pdata[i], ".so"))
+            add_file(registry, paths->pdata[i]);
+}
+
+static void add_paths(Registry *registry, const char *const *paths)
+{
+    for (; *paths; paths++) {
+        if (g_file_test(*paths, G_FILE_TEST_IS_DIR))
+            add_folder(registry, *paths);
+        else if (**paths) /* an empty entry must not load whatever is in the working directory */
+            add_file(registry, *paths);
+    }
+    g_ptr_array_sort(registry->plugins, compare_plugins);
+}
+
+char *library_folder(bool *in_build_tree)
+{
+    static const char landmark = 0;
+    Dl_info library;
+    if (!dladdr(&landmark, &library))
+        g_error("libkedge cannot find its own file");
+    g_autofree char *path = realpath(library.dli_fname, NULL);
+    char *folder = g_path_get_dirname(path ? path : library.dli_fname);
+    *in_build_tree = g_str_has_suffix(folder, "/.libs");
+    return folder;
+}
+
+/* They are found from libkedge, so that an installed tree can be moved. Others' plugins may be put
+ * beside the folders of the kinds. */
+static void add_bundled(Registry *registry)
+{
+    bool in_build_tree = false;
+    g_autofree char *library = library_folder(&in_build_tree);
+    g_autofree char *root =
+        g_canonicalize_filename(in_build_tree ? "../plugins" : "kedge/plugins", library);
+    g_autoptr(GPtrArray) kinds = list_folder(root);
+    for (guint i = 0; i < kinds->len; i++) {
+        g_autofree char *folder =
+            g_build_filename(kinds->pdata[i], in_build_tree ? ".libs" : NULL, NULL);
+        add_folder(registry, folder);
+    }
+    add_folder(registry, root);
+}
+
+Registry *registry_new(void)
+{
+    Registry *registry = registry_new_empty();
+    add_bundled(registry);
+    const char *search_path = g_getenv("KEDGE_PLUGIN_PATH");
+    g_auto(GStrv) paths = g_strsplit(search_path ? search_path : "", G_SEARCHPATH_SEPARATOR_S, -1);
+    add_paths(registry, (const char *const *)paths);
+    return registry;
+}
+
+Registry *registry_extend(const Registry *registry, const char *const *paths)
+{
+    Registry *extended = registry_new_empty();
+    for (guint i = 0; i < registry->plugins->len; i++)
+        g_ptr_array_add(extended->plugins, kedge_ref(registry->plugins->pdata[i]));
+    for (guint i = 0; i < registry->refusals->len; i++)
+        g_ptr_array_add(extended->refusals, g_strdup(registry->refusals->pdata[i]));
+    add_paths(extended, paths);
+    return extended;
+}
+
+const GPtrArray *registry_plugins(const Registry *registry)
+{
+    return registry->plugins;
+}
+
+const GPtrArray *registry_refusals(const Registry *registry)
+{
+    return registry->refusals;
+}
+
+static void fail_unknown(const Registry *registry, const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < registry->plugins->len; i++) {
+        const Plugin *plugin = registry->plugins->pdata[i];
+        g_ptr_array_add(names, (char *)plugin->descriptor.name);
+    }
+    const char *nearest = names_nearest(names, name);
+    g_autoptr(GString) message = g_string_new(NULL);
+    g_string_printf(message, "unknown plugin '%s'", name);
+    if (nearest)
+        g_string_append_printf(message, "; did you mean '%s'?", nearest);
+    g_string_append(message, "\n  'kedge plugins' lists them. One of your own needs "
+                             "'plugins: [FILE.so]' in the pipeline file, or KEDGE_PLUGIN_PATH");
+    for (guint i = 0; i < registry->refusals->len; i++)
+        g_string_append_printf(message, "\n  not loaded: %s",
+                               (const char *)registry->refusals->pdata[i]);
+    descriptor_fault(error, "%s", message->str);
+}
+
+const Plugin *registry_find(const Registry *registry, const char *name, GError **error)
+{
+    const Plugin *found = NULL;
+    for (guint i = 0; i < registry->plugins->len; i++) {
+        const Plugin *plugin = registry->plugins->pdata[i];
+        if (!g_str_equal(plugin->descriptor.name, name))
+            continue;
+        if (found) {
+            descriptor_fault(error,
+                             "two plugins are named %s, in %s and in %s; remove or rename one",
+                             name, found->path, plugin->path);
+            return NULL;
+        }
+        found = plugin;
+    }
+    if (!found)
+        fail_unknown(registry, name, error);
+    return found;
+}
+
+Plugin *registry_choose(const Registry *registry, const char *name, GError **error)
+{
+    if (g_file_test(name, G_FILE_TEST_IS_DIR) && !registry_find(registry, name, NULL)) {
+        g_autofree char *folder = g_canonicalize_filename(name, NULL);
+        g_autofree char *path = g_strconcat(folder, strrchr(folder, '/'), ".so", NULL);
+        return plugin_load(path, error);
+    }
+    if (strchr(name, '/') || g_str_has_suffix(name, ".so"))
+        return plugin_load(name, error);
+    return kedge_ref(registry_find(registry, name, error));
+}

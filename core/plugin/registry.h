@@ -1,0 +1,31 @@
+/* Finding plugins, in their folders and by name. */
+#pragma once
+
+#include "plugin/plugin.h"
+
+/* An object, which owns its plugins. */
+typedef struct Registry Registry;
+
+/* The bundled plugins and those on KEDGE_PLUGIN_PATH. A file that is no usable plugin is
+ * remembered with the reason, and stops nothing that does not ask for it. */
+Registry *registry_new(void);
+
+/* Another registry, with also the modules, or folders of modules, at the NULL-ended `paths`. */
+Registry *registry_extend(const Registry *registry, const char *const *paths);
+
+/* All plugins, by name. */
+const GPtrArray *registry_plugins(const Registry *registry);
+
+/* "FILE: reason" for each file that would not load, in the order met. */
+const GPtrArray *registry_refusals(const Registry *registry);
+
+/* Fails with the nearest name, with the files of two plugins that share the name, or with the
+ * files that would not load. */
+const Plugin *registry_find(const Registry *registry, const char *name, GError **error);
+
+/* A new reference to the plugin that a user means on the command line: the one of that name, the
+ * one in that file, or the one in the folder NAME that `kedge new` wrote. */
+Plugin *registry_choose(const Registry *registry, const char *name, GError **error);
+
+/* The folder that holds libkedge itself, for g_free(), and whether it is libtool's in a build. */
+char *library_folder(bool *in_build_tree);

@@ -1,0 +1,62 @@
+/* YAML as an immutable tree whose nodes know where they were written, so that any later fault can
+ * name its line. Scalars stay text: only a parameter's table knows whether "no" is a language. */
+#pragma once
+
+#include <kedge/error.h>
+
+/* Owns the trees of one job, and whatever else should live as long. An object. */
+typedef struct Arena Arena;
+
+Arena *arena_new(void);
+
+/* Takes over memory from g_malloc(), and returns it. */
+void *arena_keep(Arena *arena, void *memory);
+
+/* Where some YAML comes from. */
+typedef struct {
+    const char *name;   /* in messages: a file's path, or "--set topics=5" */
+    const char *folder; /* absolute; where its relative paths start */
+    bool has_lines;     /* whether messages give a line and a column */
+} Origin;
+
+typedef enum { TREE_SCALAR, TREE_LIST, TREE_MAP } TreeKind;
+
+typedef struct Tree Tree;
+struct Tree {
+    TreeKind kind;
+    const char *text;   /* of a scalar */
+    bool quoted;        /* and so never null */
+    bool substituted;   /* any dollar sign left in it is just that */
+    int count;          /* of a list's items or a map's entries */
+    const Tree **keys;  /* of a map: scalars, all different */
+    const Tree **items; /* of a list, or a map's values */
+    Origin origin;
+    int line, column; /* from 1 */
+};
+
+/* Reads one document, with aliases and `<<` expanded. An empty one is null. */
+const Tree *tree_parse(Arena *arena, Origin origin, const char *yaml, size_t length,
+                       GError **error);
+
+/* New trees that count as written where `place` was. A collection's entries are left to fill. */
+Tree *tree_new_scalar(Arena *arena, const Tree *place, const char *text);
+Tree *tree_new_collection(Arena *arena, const Tree *place, TreeKind kind, int count);
+const Tree *tree_new_pair(Arena *arena, const Tree *key, const Tree *value); /* a map of one */
+
+/* True also for NULL, which is what tree_get() gives for a missing key. */
+bool tree_is_null(const Tree *tree);
+bool tree_is(const Tree *scalar, const char *text);
+
+/* These take NULL and null as an empty collection. */
+int tree_count(const Tree *tree);
+const Tree *tree_get(const Tree *map, const char *key);
+
+/* Reads a scalar as a finite decimal number. */
+bool tree_number(const Tree *tree, double *number);
+
+/* One line of YAML that reads back as the same tree, or as the same text. For g_free(). */
+char *tree_to_yaml(const Tree *tree);
+char *yaml_quote(const char *text);
+
+/* The same for a pipeline file, where a dollar sign must be doubled to stay one. */
+char *yaml_literal(const char *text);
