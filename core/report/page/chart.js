@@ -12,19 +12,23 @@ const MARKERS = [
 ];
 const MOST_MARKERS = 16;
 
-// Lines differ in dash and in their hollow markers as well as in colour, so that they survive
-// printing in grey and still show where they coincide.
+/** Lines differ in dash and in their hollow markers as well as in colour, so that they survive
+ * printing in grey and still show where they coincide.
+ * @type {(points: number[][], index: number, dash?: string) => SVGElement} */
 function stroke(points, index, dash = DASHES[index % DASHES.length]) {
   const pen = { stroke: colourOf(index), "stroke-width": 1.5, "stroke-dasharray": dash };
   return svg("path", { d: pathThrough(points), fill: "none", "stroke-linejoin": "round", ...pen });
 }
 
-function marker(x, y, index, title) {
+/** @type {(x: number, y: number, index: number, title?: string) => SVGElement} */
+function marker(x, y, index, title = "") {
   const d = pathThrough([[x, y]]) + MARKERS[index % MARKERS.length];
   const pen = { stroke: colourOf(index), "stroke-width": 1.2, "fill-opacity": 0 };
   return svg("path", { d, ...pen }, tooltip(title));
 }
 
+/** @type {(series: Line[], left: number, top: number, room: number) =>
+ *   {entries: Content, height: number}} */
 function legend(series, left, top, room) {
   const named = series.filter((line) => line.name);
   const names = named.map((line) => clipText(line.name, room - 46));
@@ -50,6 +54,7 @@ function legend(series, left, top, room) {
   return { entries, height: 15 * lines };
 }
 
+/** @type {(values: any[], from: number, to: number) => Scale<any>} */
 function horizontalScale(values, from, to) {
   if (values.some((value) => typeof value === "string")) return bandScale(values, from, to);
   const scale = (spansDecades(values) && values.length <= MOST_MARKERS ? logScale : linearScale)(
@@ -62,6 +67,7 @@ function horizontalScale(values, from, to) {
   return roomy ? Object.assign(scale, { ticks: values }) : scale;
 }
 
+/** @type {(x: Scale<string | number>, y: Scale, box: Box, format: Format) => Content} */
 function axes(x, y, box, format) {
   const room = (box.right - box.left) / x.ticks.length;
   const name = (tick) =>
@@ -79,7 +85,7 @@ function axes(x, y, box, format) {
   ];
 }
 
-/** A point without an x holds for every x, and is drawn as a level line. */
+/** @type {(line: Line, x: Scale<string | number>, y: Scale, box: Box) => Content} */
 function plotLine({ points, style }, x, y, box) {
   const span = (point) => (point.x === undefined ? [box.left, box.right] : [x(point.x)]);
   const path = points.flatMap((point) => span(point).map((place) => [place, y(point.y)]));
@@ -104,8 +110,7 @@ function plotLine({ points, style }, x, y, box) {
   ];
 }
 
-/** `series` is [{name, style, points: [{x, y, deviation, title}]}], where x is a number or a name
- * and `style` counts from 0. With `fromZero` the vertical scale is linear and includes 0. */
+/** @type {(chart: LineChart) => HTMLElement} */
 function lineChart({
   title,
   help,
@@ -144,7 +149,7 @@ function lineChart({
   );
 }
 
-/** `bars` is [{name, style, value, text}]. */
+/** @type {(chart: BarChart) => HTMLElement} */
 function barChart({ title, help, bars, width = 372 }) {
   const left = Math.min(130, largest(bars.map((bar) => textWidth(bar.name)))) + 12;
   const right = width - largest(bars.map((bar) => textWidth(bar.text))) - 16;

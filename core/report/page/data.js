@@ -2,6 +2,7 @@
 
 const MILLION = 1e6; // fractions come as whole millionths
 
+/** @type {Overview} */
 const overview = JSON.parse(document.getElementById("overview").textContent);
 const { comparison, runs } = overview;
 
@@ -10,21 +11,24 @@ for (const row of comparison.rows) Object.setPrototypeOf(row.metrics, null);
 
 for (const [index, run] of runs.entries()) {
   run.element = document.getElementById(`run-${index}`);
-  run.reference = runs[run.element?.dataset.reference];
+  run.baseline = runs[Number(run.element?.dataset.baseline)];
 }
 
-/** A run's topics, documents and tables, parsed at first use; null for a run without a model. */
+/** A run's topics, documents and tables, parsed at first use; null for a run without a model.
+ * @type {(run: Run) => Details | null} */
 function detailsOf(run) {
   return (run.details ??= run.element && JSON.parse(run.element.textContent));
 }
 
-/** The run's tables that have this name and these columns. */
+/** The run's tables that have this name and these columns.
+ * @type {(run: Run, name: string, ...columns: string[]) => Table[]} */
 function tablesOf(run, name, ...columns) {
   const fits = (table) => table.name === name && columns.every((column) => column in table.columns);
   return detailsOf(run)?.tables.filter(fits) ?? [];
 }
 
-/** A table's rows as objects of text. */
+/** A table's rows as objects of text.
+ * @type {(table: Table) => TableRow[]} */
 function rowsOf(table) {
   const columns = Object.entries(table.columns);
   return columns[0][1].map((_, i) =>
@@ -32,11 +36,13 @@ function rowsOf(table) {
   );
 }
 
+/** @type {(run: Run, name: string) => Stage | undefined} */
 function stageOf(run, name) {
   return run.record.stages.find((stage) => stage.name === name);
 }
 
-/** By its first words, since an anchor is often too rare a word to say much. */
+/** By its first words, since an anchor is often too rare a word to say much.
+ * @type {(topics: Topic[], index: number, words?: number) => string} */
 function topicName(topics, index, words = 2) {
   return `${index + 1} ${topics[index].words.slice(0, words).join(", ")}`;
 }
@@ -45,13 +51,15 @@ function topicName(topics, index, words = 2) {
 const methodKeys = comparison.settings.filter((key) => key === "results" || key === "variant");
 const sweptKeys = comparison.settings.filter((key) => !methodKeys.includes(key));
 
-/** Whether two runs or rows have the same `keys`. One that lacks a key goes with any value. */
+/** Whether two runs or rows have the same `keys`. One that lacks a key goes with any value.
+ * @type {(a: Run | Row, b: Run | Row, keys: string[]) => boolean} */
 function agree(a, b, keys) {
   return keys.every(
     (key) => !a.settings[key] || !b.settings[key] || a.settings[key] === b.settings[key],
   );
 }
 
+/** @type {(item: Run | Row, keys: string[]) => string} */
 function describeSettings(item, keys) {
   const describe = (key) => (methodKeys.includes(key) ? "" : `${key} = `) + item.settings[key];
   return keys
@@ -60,39 +68,47 @@ function describeSettings(item, keys) {
     .join(", ");
 }
 
-/** At most `count` neighbours in a list, `item` among them. */
+/** At most `count` neighbours in a list, `item` among them.
+ * @type {<T>(list: T[], item: T, count: number) => T[]} */
 function around(list, item, count) {
   const start = Math.max(0, Math.min(list.indexOf(item) - (count >> 1), list.length - count));
   return list.slice(start, start + count);
 }
 
+/** @type {<T>(list: T[]) => T[]} */
 function unique(list) {
   return [...new Set(list)];
 }
 
+/** @type {(numbers: number[]) => number} */
 function largest(numbers) {
   return numbers.reduce((a, b) => (b > a ? b : a), -Infinity);
 }
 
+/** @type {(numbers: number[]) => number} */
 function smallest(numbers) {
   return numbers.reduce((a, b) => (b < a ? b : a), Infinity);
 }
 
+/** @type {(numbers: number[]) => number} */
 function mean(numbers) {
   return numbers.reduce((a, b) => a + b, 0) / numbers.length;
 }
 
 // Numbers as text
 
-/** NaN for text that is no number, the empty text included. */
+/** NaN for text that is no number, the empty text included.
+ * @type {(text?: string) => number} */
 function toNumber(text) {
   return text?.trim() ? Number(text) : NaN;
 }
 
+/** @type {(texts: string[]) => boolean} */
 function allNumbers(texts) {
   return texts.every((text) => Number.isFinite(toNumber(text)));
 }
 
+/** @type {(number: number, digits?: number) => string} */
 function formatNumber(number, digits = 3) {
   const size = Math.abs(number);
   const rounded = Number(number.toPrecision(digits));
@@ -100,15 +116,18 @@ function formatNumber(number, digits = 3) {
   return String(size >= 10 ** digits ? Math.round(number) : rounded).replace("-", "−");
 }
 
+/** @type {Format} */
 function formatBytes(bytes) {
   const power = Math.max(0, Math.min(4, Math.floor(Math.log10(bytes) / 3)));
   return `${formatNumber(bytes / 1000 ** power)} ${["B", "kB", "MB", "GB", "TB"][power]}`;
 }
 
+/** @type {Format} */
 function formatSeconds(seconds) {
   return seconds < 1 ? `${formatNumber(seconds * 1000, 2)} ms` : `${formatNumber(seconds)} s`;
 }
 
+/** @type {Format} */
 function formatShare(millionths) {
   return `${((100 * millionths) / MILLION).toFixed(1)}%`;
 }

@@ -1,43 +1,53 @@
 // Building elements. Strings only ever become text nodes or attribute values, never markup.
 
-/** Replaces what a saved SVG file may not hold, and what would reorder the text around it. */
+/** Replaces what a saved SVG file may not hold, and what would reorder the text around it.
+ * @type {(text: string | number) => string} */
 function harmless(text) {
   return String(text).replace(/[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069\ufffe\uffff]/gu, "\ufffd");
 }
 
+/** @type {<E extends Element>(node: E, attributes: Attributes, children: Content[]) => E} */
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name, value);
-    else if (typeof value === "number") node.setAttribute(name, Math.round(value * 100) / 100);
+    else if (typeof value === "number") node.setAttribute(name, `${+value.toFixed(2)}`);
     else if (typeof value === "string") node.setAttribute(name, harmless(value));
   }
-  for (const child of children.flat(Infinity)) {
-    if (child instanceof Node) node.append(child);
+  for (const child of children) {
+    if (Array.isArray(child)) fill(node, {}, child);
+    else if (child instanceof Node) node.append(child);
     else if (child || child === 0) node.append(harmless(child));
   }
   return node;
 }
 
 /** An attribute that is a function listens for the event of its name. Children may be nested in
- * arrays, and false, null or undefined ones are left out, as are such attributes. */
+ * arrays, and false, null or undefined ones are left out, as are such attributes.
+ * @type {<K extends keyof HTMLElementTagNameMap>(name: K, attributes?: Attributes,
+ *   ...children: Content[]) => HTMLElementTagNameMap[K]} */
 function html(name, attributes = {}, ...children) {
   return fill(document.createElement(name), attributes, children);
 }
 
+/** @type {(name: string, attributes?: Attributes, ...children: Content[]) => SVGElement} */
 function svg(name, attributes = {}, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", name), attributes, children);
 }
 
+/** @type {(node: Element, ...children: Content[]) => Element} */
 function replaceContent(node, ...children) {
   node.replaceChildren();
   return fill(node, {}, children);
 }
 
+/** @type {(...children: Content[]) => HTMLElement} */
 function paragraph(...children) {
   return html("p", {}, children);
 }
 
-/** A labelled menu, which calls `choose` with the position of the choice. */
+/** A labelled menu, which calls `choose` with the position of the choice.
+ * @type {(label: string, choices: string[], chosen: number,
+ *   choose: (choice: number) => void) => HTMLLabelElement} */
 function menu(label, choices, chosen, choose) {
   const options = choices.map((choice) => html("option", {}, choice));
   const select = html("select", { change: () => choose(select.selectedIndex) }, options);
@@ -45,14 +55,17 @@ function menu(label, choices, chosen, choose) {
   return html("label", {}, label, " ", select);
 }
 
-/** A menu above whatever `draw` makes of its choice; no menu if there is only one. */
+/** A menu above whatever `draw` makes of its choice; no menu if there is only one.
+ * @type {(label: string, choices: string[], chosen: number,
+ *   draw: (choice: number) => Content) => Content} */
 function withMenu(label, choices, chosen, draw) {
   const view = html("div", {}, draw(chosen));
   const control = menu(label, choices, chosen, (choice) => replaceContent(view, draw(choice)));
   return [choices.length > 1 && html("div", { class: "controls" }, control), view];
 }
 
-/** Words in a row, each passed through `decorate`, with commas if any of them holds a space. */
+/** Words in a row, each passed through `decorate`, with commas if any of them holds a space.
+ * @type {(words: string[], decorate?: (word: string) => Content) => Content} */
 function wordList(words, decorate = (word) => word) {
   const separator = words.some((word) => word.includes(" ")) ? ", " : " ";
   return words.map((word, i) => [

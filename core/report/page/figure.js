@@ -8,6 +8,7 @@ const INK = "currentColor";
 const [BLUE, RED, GREEN] = ["#0072b2", "#d55e00", "#009e73"];
 const COLOURS = [BLUE, RED, GREEN, "#cc79a7", "#e69f00", "#56b4e9", "#8a8f98"];
 
+/** @type {(index: number) => string} */
 function colourOf(index) {
   return COLOURS[index % COLOURS.length];
 }
@@ -15,10 +16,12 @@ function colourOf(index) {
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = `${FONT_SIZE}px ${FONT}`;
 
+/** @type {(text: string) => number} */
 function textWidth(text) {
   return ruler.measureText(harmless(text)).width;
 }
 
+/** @type {(text: string, width: number) => string} */
 function clipText(text, width) {
   if (textWidth(text) <= width) return text;
   const characters = [...text].slice(0, width);
@@ -26,11 +29,14 @@ function clipText(text, width) {
   return `${characters.join("")}…`;
 }
 
-/** Text whose middle is at height y. `anchor` is start, middle or end. */
+/** Text whose middle is at height y.
+ * @type {(x: number, y: number, text: string | number, anchor?: "start" | "middle" | "end",
+ *   attributes?: Attributes) => SVGElement} */
 function label(x, y, text, anchor = "start", attributes = {}) {
   return svg("text", { x, y: y + 0.35 * FONT_SIZE, "text-anchor": anchor, ...attributes }, text);
 }
 
+/** @type {(x: number, y: number, text: string, width: number) => SVGElement} */
 function heading(x, y, text, width) {
   return label(x, y, clipText(text, 0.85 * width), "start", {
     "font-weight": "bold",
@@ -38,6 +44,7 @@ function heading(x, y, text, width) {
   });
 }
 
+/** @type {(x1: number, y1: number, x2: number, y2: number, opacity?: number) => SVGElement} */
 function rule(x1, y1, x2, y2, opacity = 1) {
   return svg("line", {
     x1,
@@ -50,15 +57,19 @@ function rule(x1, y1, x2, y2, opacity = 1) {
   });
 }
 
+/** @type {(text?: string) => Content} */
 function tooltip(text) {
   return text && svg("title", {}, text);
 }
 
+/** @type {(points: number[][]) => string} */
 function pathThrough(points) {
   return points.map(([x, y], i) => `${i ? "L" : "M"}${x.toFixed(1)} ${y.toFixed(1)}`).join("");
 }
 
-/** Lays items of the given widths out in lines. Gives each one's x and line, and how many lines. */
+/** Lays items of the given widths out in lines. Gives each one's x and line, and how many lines.
+ * @type {(widths: number[], room: number) =>
+ *   {places: {x: number, line: number}[], lines: number}} */
 function flow(widths, room) {
   let [x, line] = [0, 0];
   const places = widths.map((width) => {
@@ -69,6 +80,7 @@ function flow(widths, room) {
   return { places, lines: widths.length && line + 1 };
 }
 
+/** @type {(drawing: SVGElement, name: string) => void} */
 function saveSvg(drawing, name) {
   const file = new Blob([new XMLSerializer().serializeToString(drawing)], {
     type: "image/svg+xml",
@@ -78,6 +90,7 @@ function saveSvg(drawing, name) {
   URL.revokeObjectURL(href);
 }
 
+/** @type {(name: string, width: number, height: number, ...children: Content[]) => HTMLElement} */
 function figure(name, width, height, ...children) {
   const frame = {
     width,
@@ -96,6 +109,7 @@ function figure(name, width, height, ...children) {
   );
 }
 
+/** @type {(...children: Content[]) => HTMLElement} */
 function figures(...children) {
   return html("div", { class: "figures" }, children);
 }

@@ -2,11 +2,13 @@
 
 const SHADES = 50; // on either side of 0
 
+/** @type {(value: number, limit: number) => Attributes} */
 function shade(value, limit) {
   return { fill: value < 0 ? RED : BLUE, "fill-opacity": Math.min(1, Math.abs(value) / limit) };
 }
 
-/** One path for all the cells of a shade, which is far lighter than an element for each. */
+/** One path for all the cells of a shade, which is far lighter than an element for each.
+ * @type {(rows: string[], columns: string[], valueAt: Grid<number>, limit: number) => Content} */
 function shadedCells(rows, columns, valueAt, limit) {
   const paths = new Map();
   for (const row of rows.keys()) {
@@ -18,6 +20,7 @@ function shadedCells(rows, columns, valueAt, limit) {
   return [...paths].map(([level, d]) => svg("path", { d, ...shade(level, SHADES) }));
 }
 
+/** @type {(sizes: number[], cell: number) => Content} */
 function blockOutlines(sizes, cell) {
   let end = 0;
   return sizes.map((size) => {
@@ -29,7 +32,9 @@ function blockOutlines(sizes, cell) {
   });
 }
 
-/** The frame of the grid, with one tooltip that describes the cell under the pointer. */
+/** The frame of the grid, with one tooltip that describes the cell under the pointer.
+ * @type {(area: Attributes, rows: string[], columns: string[],
+ *   describe: Grid<string>) => Content} */
 function gridFrame(area, rows, columns, describe) {
   const tip = svg("title");
   const at = (fraction, names) =>
@@ -49,6 +54,7 @@ function gridFrame(area, rows, columns, describe) {
   );
 }
 
+/** @type {(x: number, y: number, low: number, limit: number, format: Format) => Content} */
 function shadeKey(x, y, low, limit, format) {
   const STEPS = 20;
   const swatches = Array.from({ length: STEPS + 1 }, (_, i) => {
@@ -62,8 +68,7 @@ function shadeKey(x, y, low, limit, format) {
   ];
 }
 
-/** Shades run from `low` to `limit`. `blocks` are
- * the sizes of squares to outline down the diagonal. */
+/** @type {(map: HeatMap) => HTMLElement} */
 function heatMap({ title, rows, columns, valueAt, low, limit, format, blocks = [] }) {
   const cell = Math.max(5, Math.min(22, Math.floor(940 / columns.length)));
   const shrink = Math.min(1, cell / (FONT_SIZE + 1));

@@ -1,6 +1,5 @@
 // The page: the comparison, then the sections that follow the chosen run.
 
-/** `draw` gives a section's content for a run, or nothing if the section does not apply. */
 const SECTIONS = [
   { id: "metrics", title: "Metrics", draw: metricsSection },
   { id: "topics", title: "Topics", draw: topicsSection, ofRun: true },
@@ -24,9 +23,10 @@ const runMenu = menu(
   (index) => showRun(runs[index]),
 );
 
+/** @type {(run: Run) => void} */
 function showRun(run) {
   runTable.mark(run);
-  runMenu.control.selectedIndex = runs.indexOf(run);
+  runMenu.querySelector("select").selectedIndex = runs.indexOf(run);
   for (const { title, draw, ofRun, element, link } of SECTIONS) {
     const content = draw(run);
     const subtitle = ofRun && runs.length > 1 && html("small", {}, run.name);
@@ -35,6 +35,7 @@ function showRun(run) {
   }
 }
 
+/** @type {() => string} */
 function summary() {
   const failures = runs.filter((run) => run.record.status !== "ok").length;
   const count = runs.length === 1 ? "One run" : `${runs.length} runs`;

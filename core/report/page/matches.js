@@ -8,14 +8,16 @@ const MATCHED_WORDS = 8;
 const CHANGED_WORDS = 6;
 
 /** How dark to shade a probability: by its rank among those of `words`, since a few of them are
- * often a hundred times the rest. */
+ * often a hundred times the rest.
+ * @type {(words: Word[]) => (probability: number) => number} */
 function shadingOf(words) {
   const levels = unique(words.filter((word) => word.colour).map((word) => word.probability));
   const ranks = new Map(levels.sort((a, b) => a - b).map((level, i) => [level, i + 1]));
   return (probability) => 0.08 + (0.42 * ranks.get(probability)) / ranks.size;
 }
 
-/** `words` is [{text, colour, probability, faint}]; those with a colour are shaded. */
+/** @type {(words: Word[], room: number, shading: (probability: number) => number) =>
+ *   {lines: number, draw: (left: number, top: number) => Content}} */
 function wordCell(words, room, shading) {
   const texts = words.map((word) => clipText(word.text, room - 8));
   const widths = texts.map((text) => textWidth(text) + 6);
@@ -36,7 +38,8 @@ function wordCell(words, room, shading) {
   return { lines, draw };
 }
 
-/** A column for each of `columns`, which is [{title, cells}] with a list of words for each row. */
+/** A table as a figure. Each of `columns` has a list of words for each row.
+ * @type {(name: string, columns: {title: string, cells: Word[][]}[]) => Content} */
 function wordGrid(name, columns) {
   const pitch = Math.min(GRID.widestColumn, Math.floor((GRID.width - GRID.left) / columns.length));
   const [width, left] = [
@@ -61,7 +64,8 @@ function wordGrid(name, columns) {
   return figures(figure(name, width, top + 1, headings, rows, rule(0, top, width, top)));
 }
 
-/** Titles for runs that leave out what all of them share. */
+/** Titles for runs that leave out what all of them share.
+ * @type {(family: Run[]) => string[]} */
 function shortTitles(family) {
   const keys = Object.keys(family[0].settings).filter(
     (key) => !family.every((run) => run.settings[key] === family[0].settings[key]),
@@ -69,6 +73,7 @@ function shortTitles(family) {
   return family.map((run) => describeSettings(run, keys) || run.name);
 }
 
+/** @type {(run: Run, count: number) => Word[][]} */
 function plainCells(run, count) {
   return detailsOf(run).topics.map((topic) =>
     topic.words.slice(0, count).map((text) => ({ text })),
@@ -77,6 +82,7 @@ function plainCells(run, count) {
 
 // Words that move into or out of the top of a topic
 
+/** @type {(topic: Topic, base: Topic) => Word[]} */
 function movedWords(topic, base) {
   const marked = (from, other, sign, colour) =>
     from.words
@@ -94,20 +100,22 @@ function movedWords(topic, base) {
   ];
 }
 
+/** @type {(run: Run) => Word[][]} */
 function movedCells(run) {
-  return detailsOf(run.reference).topics.map((base, index) => {
+  return detailsOf(run.baseline).topics.map((base, index) => {
     const topic = detailsOf(run).topics.find(({ partner }) => partner === index);
     return topic ? movedWords(topic, base) : [{ text: "no partner", faint: true }];
   });
 }
 
+/** @type {Section} */
 function movedView(run) {
-  const { reference } = run;
+  const { baseline } = run;
   const others = runs.filter(
-    (other) => reference && other.reference === reference && other !== reference,
+    (other) => baseline && other.baseline === baseline && other !== baseline,
   );
   if (others.length === 0) return null;
-  const family = [reference, ...around(others, run, MOST_MATCHED_RUNS - 1)];
+  const family = [baseline, ...around(others, run, MOST_MATCHED_RUNS - 1)];
   const titles = shortTitles(family);
   const columns = family.map((member, i) => ({
     title: titles[i],
@@ -115,7 +123,7 @@ function movedView(run) {
   }));
   return [
     paragraph(
-      `Each topic of ${reference.name} beside its partner in other runs. A green word is not among the first 20 on the left; a red one has dropped out of the first 20. The stronger the colour, the more probable. In brackets, the total variation between the two topics.`,
+      `Each topic of ${baseline.name} beside its partner in other runs. A green word is not among the first 20 on the left; a red one has dropped out of the first 20. The stronger the colour, the more probable. In brackets, the total variation between the two topics.`,
       family.length <= others.length &&
         ` These are ${family.length - 1} of ${others.length} runs; choose another run to see its neighbours.`,
     ),
@@ -125,7 +133,8 @@ function movedView(run) {
 
 // Words that enter or leave the vocabulary, from the table "changes"
 
-/** The sibling run from whose saved model a stage of this one lists changes. */
+/** The sibling run from whose saved model a stage of this one lists changes.
+ * @type {(run: Run) => Run | undefined} */
 function baseOf(run) {
   const stage = run.record.stages.find(({ tables }) => tables?.includes("changes"));
   const input = stage?.inputs.find((each) => each.run);
@@ -136,13 +145,15 @@ function baseOf(run) {
   return input && runs.find(isBase);
 }
 
+/** @type {(run: Run) => TableRow[]} */
 function changesOf(run) {
   return tablesOf(run, "changes", "partner", "change", "word", "probability")
     .slice(0, 1)
     .flatMap(rowsOf);
 }
 
-/** Leaves out the words that `nearer` runs list, so that a column shows what its own step changes. */
+/** Leaves out the words that `nearer` runs list, so that a column shows what its own step changes.
+ * @type {(run: Run, base: Run, nearer: Run[]) => Word[][]} */
 function changedCells(run, base, nearer) {
   const known = new Set(nearer.flatMap(changesOf).map((row) => row.change + row.word));
   const fresh = changesOf(run).filter((row) => !known.has(row.change + row.word));
@@ -157,6 +168,7 @@ function changedCells(run, base, nearer) {
   });
 }
 
+/** @type {Section} */
 function changedView(run) {
   const base = baseOf(run) ?? run;
   const steps = runs.filter((other) => other === base || baseOf(other) === base);
@@ -179,6 +191,7 @@ function changedView(run) {
   ];
 }
 
+/** @type {Section} */
 function matchesSection(run) {
   return changedView(run) ?? movedView(run);
 }

@@ -1,30 +1,33 @@
-// A panel for each metric against a swept key, and for each figure that an iterative stage traces.
+// A panel for each metric against a swept key, and for each column of a stage's trace.
 
 const MOST_TRACED_RUNS = 14;
 
-/** Numbers the values of `keys` in the order of the runs, so that a variant keeps its colour. */
+/** Numbers the values of `keys` in the order of the runs, so that a variant keeps its colour.
+ * @type {(item: Run | Row, keys: string[]) => number} */
 function styleOf(item, keys) {
   return unique(runs.map((run) => describeSettings(run, keys))).indexOf(
     describeSettings(item, keys),
   );
 }
 
+/** @type {(metric: Metric) => string} */
 function metricTitle(metric) {
   return metric.name + ({ higher: " ↑", lower: " ↓", nearer_one: " → 1" }[metric.better] ?? "");
 }
 
+/** @type {(metric: Metric, rows: Row[], xKey: string, lineKeys: string[]) => Content} */
 function metricLines(metric, rows, xKey, lineKeys) {
   const numeric = allNumbers(rows.map((row) => row.settings[xKey]).filter(Boolean));
   const series = new Map();
   for (const row of rows) {
     const name = describeSettings(row, lineKeys);
-    const [figure, x] = [row.metrics[metric.name], row.settings[xKey] || undefined];
+    const [statistic, x] = [row.metrics[metric.name], row.settings[xKey] || undefined];
     if (!series.has(name)) series.set(name, { name, style: styleOf(row, lineKeys), points: [] });
-    const title = `${row.run}: ${figureText(figure)}`;
+    const title = `${row.run}: ${statisticText(statistic)}`;
     series.get(name).points.push({
       x: x && numeric ? Number(x) : x,
-      y: figure.value,
-      deviation: figure.deviation,
+      y: statistic.value,
+      deviation: statistic.deviation,
       title,
     });
   }
@@ -38,17 +41,19 @@ function metricLines(metric, rows, xKey, lineKeys) {
   });
 }
 
+/** @type {(metric: Metric, rows: Row[]) => Content} */
 function metricBars(metric, rows) {
   const bars = rows.map((row) => ({
     name: describeSettings(row, comparison.settings),
     style: styleOf(row, methodKeys),
     value: row.metrics[metric.name].value,
-    text: figureText(row.metrics[metric.name]),
+    text: statisticText(row.metrics[metric.name]),
   }));
   return barChart({ title: metricTitle(metric), help: describeMetric(metric), bars });
 }
 
-/** Whether it is a mere count, and the same in all the rows that succeeded. */
+/** Whether it is a mere count, and the same in all the rows that succeeded.
+ * @type {(metric: Metric, rows: Row[]) => boolean} */
 function isIdle(metric, rows) {
   const values = rows
     .filter((row) => row.status !== "failed")
@@ -57,8 +62,9 @@ function isIdle(metric, rows) {
 }
 
 /** A line for each variant, or else for each value of a second key. Further keys are held at the
- * run's values. With nothing swept, a bar for each variant. */
-function metricPanels(run, xKey) {
+ * run's values. With nothing swept, a bar for each variant.
+ * @type {(run: Run, xKey?: string) => Content} */
+function metricPanels(run, xKey = "") {
   const others = sweptKeys.filter((key) => key !== xKey);
   const lineKeys = methodKeys.length ? methodKeys : others.slice(0, 1);
   const held = others.filter((key) => !lineKeys.includes(key));
@@ -79,6 +85,7 @@ let chosenAxis = sweptKeys.findIndex((key) =>
   allNumbers(runs.map((run) => run.settings[key]).filter(Boolean)),
 );
 
+/** @type {Section} */
 function metricsSection(run) {
   if (comparison.rows.length < 2) return null;
   if (sweptKeys.length === 0) return metricPanels(run);
@@ -88,30 +95,32 @@ function metricsSection(run) {
   });
 }
 
-/** The lines of each traced figure. A trace's first column counts the iterations. */
+/** The lines of each traced column, by its title. A trace's first column counts the iterations.
+ * @type {(shown: Run[], lineKeys: string[]) => Map<string, Line[]>} */
 function tracedSeries(shown, lineKeys) {
-  const byFigure = new Map();
+  const byTitle = new Map();
   for (const run of shown) {
     for (const { stage, columns } of run.traces) {
       const [[, steps], ...traced] = Object.entries(columns);
       const plugin = stageOf(run, stage).plugin;
       const name = describeSettings(run, lineKeys) || plugin;
-      for (const [figure, cells] of traced) {
+      for (const [column, cells] of traced) {
         const points = cells.map((cell, i) => ({ x: toNumber(steps[i]), y: toNumber(cell) }));
-        const title = `${stage}: ${figure.replaceAll("_", " ")}`;
+        const title = `${stage}: ${column.replaceAll("_", " ")}`;
         const line = {
           name,
           style: styleOf(run, lineKeys),
           points: points.filter(({ x, y }) => Number.isFinite(x + y)),
         };
-        if (line.points.length) byFigure.set(title, [...(byFigure.get(title) ?? []), line]);
+        if (line.points.length) byTitle.set(title, [...(byTitle.get(title) ?? []), line]);
       }
     }
   }
-  return byFigure;
+  return byTitle;
 }
 
-/** Exact zeros are left out where they alone would forbid a logarithmic scale. */
+/** Exact zeros are left out where they alone would forbid a logarithmic scale.
+ * @type {(series: Line[]) => Line[]} */
 function withoutZeros(series) {
   const nonzero = series.map((line) => ({
     ...line,
@@ -120,6 +129,7 @@ function withoutZeros(series) {
   return spansDecades(nonzero.flatMap((line) => line.points.map(({ y }) => y))) ? nonzero : series;
 }
 
+/** @type {Section} */
 function convergenceSection(run) {
   const keys = Object.keys(run.settings);
   const lineKeys = methodKeys.length ? methodKeys : keys;

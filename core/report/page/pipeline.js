@@ -3,11 +3,13 @@
 const STAGE = { left: 130, width: 250, height: 24, pitch: 42, top: 30, barWidth: 130 };
 const PORT_TYPES = ["corpus", "model", "lowrank", "full", "proportions", "text"];
 
+/** @type {(index: number) => number} */
 function stageMiddle(index) {
   return STAGE.top + STAGE.pitch * index + STAGE.height / 2;
 }
 
-/** Straight down from the stage just above, or round the left side from one further up. */
+/** Straight down from the stage just above, or round the left side from one further up.
+ * @type {(from: number, to: number, type: string, slot: number) => Content} */
 function wire(from, to, type, slot) {
   const colour = colourOf(Math.max(0, PORT_TYPES.indexOf(type)));
   const draw = (d, head) =>
@@ -37,6 +39,7 @@ function wire(from, to, type, slot) {
   );
 }
 
+/** @type {(stages: Stage[], to: number) => Content} */
 function wiresInto(stages, to) {
   const slots = [0, 0];
   return stages[to].inputs.map((input) => {
@@ -45,6 +48,7 @@ function wiresInto(stages, to) {
   });
 }
 
+/** @type {(stage: Stage, y: number) => Content} */
 function stageBox(stage, y) {
   const frame = {
     x: STAGE.left,
@@ -69,6 +73,8 @@ function stageBox(stage, y) {
   );
 }
 
+/** @type {(stages: Stage[], x: number, title: string, key: "seconds" | "peak_bytes",
+ *   describe: (stage: Stage) => string) => Content} */
 function costColumn(stages, x, title, key, describe) {
   const most = largest(stages.map((stage) => stage[key] ?? 0)) || 1;
   const bars = stages.map((stage, i) => {
@@ -83,6 +89,7 @@ function costColumn(stages, x, title, key, describe) {
   return [heading(x, 12, title, STAGE.barWidth), bars];
 }
 
+/** @type {(stage: Stage) => Content} */
 function stageMessages(stage) {
   const borrowed = stage.inputs.filter((input) => input.run);
   const item = (text, kind) => html("li", { class: kind }, html("b", {}, stage.name), " ", text);
@@ -95,6 +102,7 @@ function stageMessages(stage) {
   ];
 }
 
+/** @type {Section} */
 function pipelineSection(run) {
   const { stages, error } = run.record;
   const costs = STAGE.left + STAGE.width + 24;

@@ -5,7 +5,20 @@ const PLANE = { width: 560, height: 470, margin: 26 };
 const PLANE_STAGES = `  before: {use: eval.plane, in: {matrix: cooccur}}
   after:  {use: eval.plane}`;
 
-/** Maps words into the panel at one scale on both axes. */
+/** @type {(table: Table) => Dot[]} */
+function dotsOf(table) {
+  return rowsOf(table).map((row) => ({
+    word: row.word,
+    x: Number(row.x),
+    y: Number(row.y),
+    topic: row.topic,
+    anchor: Number(row.anchor ?? 0),
+    hull: Number(row.hull ?? 0),
+  }));
+}
+
+/** Maps words into the panel at one scale on both axes.
+ * @type {(words: Dot[]) => (word: Dot) => number[]} */
 function planeProjection(words) {
   const [xs, ys] = [words.map((word) => word.x), words.map((word) => word.y)];
   const extent = (values) => largest(values) - smallest(values) || Number.MIN_VALUE;
@@ -19,7 +32,8 @@ function planeProjection(words) {
   ];
 }
 
-/** Names each anchor on the first of its four sides where no earlier name is in the way. */
+/** Names each anchor on the first of its four sides where no earlier name is in the way.
+ * @type {(anchors: Dot[], place: (word: Dot) => number[]) => Content} */
 function anchorLabels(anchors, place) {
   const taken = [];
   const isFree = (box) =>
@@ -55,7 +69,8 @@ function anchorLabels(anchors, place) {
   });
 }
 
-/** A principal axis may point either way. Turns each so that the words lie most as in `others`. */
+/** A principal axis may point either way. Turns each so that the words lie most as in `others`.
+ * @type {(words: Dot[], others: Dot[]) => Dot[]} */
 function facing(words, others) {
   const places = new Map(others.map((other) => [other.word, other]));
   const sign = (axis) =>
@@ -64,8 +79,9 @@ function facing(words, others) {
   return words.map((word) => ({ ...word, x: xSign * word.x, y: ySign * word.y }));
 }
 
+/** @type {(run: Run, table: Table, first: Table) => Content} */
 function planePanel(run, table, first) {
-  const words = facing(rowsOf(table), rowsOf(first));
+  const words = facing(dotsOf(table), dotsOf(first));
   const place = planeProjection(words);
   const corners = words.filter((word) => word.hull).sort((a, b) => a.hull - b.hull);
   const anchors = unique([...corners, ...words.filter((word) => word.anchor)]);
@@ -111,6 +127,7 @@ function planePanel(run, table, first) {
   );
 }
 
+/** @type {Section} */
 function planeSection(run) {
   if (!detailsOf(run)) return null;
   const tables = tablesOf(run, "plane", "word", "x", "y");

@@ -3,7 +3,8 @@
 const LEAST_RELATED = 0.03; // the mean correlation at which two groups still join
 
 /** Average-linkage clustering, in O(K³). Gives groups of topics in an order that keeps related ones
- * together; `correlation(k, l)` is that of two topics. */
+ * together; `correlation(k, l)` is that of two topics.
+ * @type {(count: number, correlation: Grid<number>) => number[][]} */
 function clusterTopics(count, correlation) {
   const topics = Array.from({ length: count }, (_, k) => k);
   const members = topics.map((k) => [k]);
@@ -26,13 +27,15 @@ function clusterTopics(count, correlation) {
   );
 }
 
-/** A group is headed by the first word of each of its heaviest topics. */
+/** A group is headed by the first word of each of its heaviest topics.
+ * @type {(topics: Topic[], group: number[]) => string} */
 function groupHeading(topics, group) {
   return unique(group.map((k) => topics[k].words[0]))
     .slice(0, 4)
     .join(" · ");
 }
 
+/** @type {(topics: Topic[], groups: number[][]) => Content} */
 function groupTable(topics, groups) {
   const families = groups
     .filter((group) => group.length > 1)
@@ -62,6 +65,7 @@ function groupTable(topics, groups) {
   );
 }
 
+/** @type {Section} */
 function relatedSection(run) {
   const { topics, correlations } = detailsOf(run) ?? {};
   if (!correlations || correlations.length < 2) return null;

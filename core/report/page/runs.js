@@ -7,27 +7,31 @@ const BETTER = {
 };
 const PAPER_WIDTH = 740; // pixels of the screen's table that fit across a page, in its smaller type
 
+/** @type {(metric: Metric) => string} */
 function describeMetric(metric) {
   return [metric.help, BETTER[metric.better]].filter(Boolean).join("; ");
 }
 
-function figureText(figure) {
-  return figure ? figure.text.replaceAll("-", "−") + (figure.cached ? "†" : "") : "";
+/** @type {(statistic?: Statistic) => string} */
+function statisticText(statistic) {
+  return statistic ? statistic.text.replaceAll("-", "−") + (statistic.cached ? "†" : "") : "";
 }
 
+/** @type {() => Columns} */
 function comparisonColumns() {
   const setting = (name, text) => ({ name, text, order: (row) => toNumber(text(row)) });
   const settings = comparison.settings.map((key) => setting(key, (row) => row.settings[key]));
   const metrics = comparison.metrics.map((metric) => ({
     name: metric.name,
     metric,
-    text: (row) => figureText(row.metrics[metric.name]),
+    text: (row) => statisticText(row.metrics[metric.name]),
     order: (row) => row.metrics[metric.name]?.value ?? NaN,
   }));
   return { settings: settings.length ? settings : [setting("run", (row) => row.run)], metrics };
 }
 
-/** Rows without a number come last in either direction. */
+/** Rows without a number come last in either direction.
+ * @type {(column: Column, direction: 1 | -1) => (a: Row, b: Row) => number} */
 function compareRows(column, direction) {
   return (a, b) => {
     const [x, y] = [column.order(a), column.order(b)];
@@ -36,6 +40,7 @@ function compareRows(column, direction) {
   };
 }
 
+/** @type {(row: Row, columns: Columns, choose: (run: Run) => void) => HTMLElement} */
 function comparisonRow(row, { settings, metrics }, choose) {
   const cell = (column) =>
     html(
@@ -54,51 +59,56 @@ function comparisonRow(row, { settings, metrics }, choose) {
   );
 }
 
+/** @type {() => Content} */
 function comparisonNotes() {
   const all = comparison.rows.flatMap((row) => Object.values(row.metrics));
   const partial = comparison.rows.filter((row) => row.status === "partial");
   return paragraph(
-    all.some((figure) => figure.best) &&
+    all.some(({ best }) => best) &&
       "The best of each column is bold. Click a heading to sort, and a row to look at that run. ",
-    all.some((figure) => figure.deviation !== null) && "Mean ± standard deviation over the seeds. ",
-    all.some((figure) => figure.cached) && "† Cached: the time of the run that computed it. ",
+    all.some(({ deviation }) => deviation !== null) && "Mean ± standard deviation over the seeds. ",
+    all.some(({ cached }) => cached) && "† Cached: the time of the run that computed it. ",
     partial.map((row) =>
       html("span", { class: "alarm" }, `A seed of ${row.run} failed: ${row.error} `),
     ),
   );
 }
 
-/** A single row reads better as a list, which can wrap. */
-function figureList(row) {
+/** A single row reads better as a list, which can wrap.
+ * @type {(row: Row) => Content} */
+function metricList(row) {
   const entry = (metric) =>
     html(
       "div",
       { title: describeMetric(metric) },
       html("dt", {}, metric.name),
-      html("dd", {}, figureText(row.metrics[metric.name])),
+      html("dd", {}, statisticText(row.metrics[metric.name])),
     );
   return html("dl", {}, comparison.metrics.map(entry));
 }
 
 /** Paper cannot scroll, so there a table goes on in further ones, which repeat its first `keys`
- * columns. */
+ * columns.
+ * @type {(table: HTMLTableElement, keys: number) => Content} */
 function folded(table, keys) {
   const widths = [...table.rows[0].cells].map((cell) => cell.offsetWidth);
   const room = widths.slice(0, keys).reduce((left, width) => left - width, PAPER_WIDTH);
   const { places, lines } = flow(widths.slice(keys), room);
   return Array.from({ length: lines }, (_, line) => {
-    const copy = table.cloneNode(true);
+    const copy = document.importNode(table, true);
     const isElsewhere = ({ cellIndex }) =>
       cellIndex >= keys && places[cellIndex - keys].line !== line;
-    for (const cell of [...copy.querySelectorAll("th, td")].filter(isElsewhere)) cell.remove();
+    const cells = [...copy.rows].flatMap((row) => [...row.cells]);
+    for (const cell of cells.filter(isElsewhere)) cell.remove();
     return copy;
   });
 }
 
-/** Gives the table's elements, and a function that marks a run's row. */
+/** Gives the table's elements, and a function that marks a run's row.
+ * @type {(choose: (run: Run) => void) => {content: Content, mark: (run: Run) => void}} */
 function comparisonTable(choose) {
   if (comparison.rows.length === 1 && comparison.rows[0].status !== "failed") {
-    return { content: [comparisonNotes(), figureList(comparison.rows[0])], mark: () => {} };
+    return { content: [comparisonNotes(), metricList(comparison.rows[0])], mark: () => {} };
   }
   const parts = comparisonColumns();
   const columns = [...parts.settings, ...parts.metrics];

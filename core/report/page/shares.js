@@ -4,6 +4,7 @@ const MOST_CATEGORIES = 60;
 const MOST_SHARE_TOPICS = 120;
 const LEAST_CURVE = 6; // values that make a curve
 
+/** @type {(topics: Topic[], column: string, groups: Group[]) => Content} */
 function shareCurves(topics, column, groups) {
   const curves = topics.map((_, k) => {
     const points = groups.map(({ value, shares }) => ({
@@ -25,7 +26,8 @@ function shareCurves(topics, column, groups) {
   return html("div", { class: "small" }, figures(curves));
 }
 
-/** Topics are ordered by the value in which they peak, which draws a diagonal where there is one. */
+/** Topics are ordered by the value in which they peak, which draws a diagonal where there is one.
+ * @type {(topics: Topic[], column: string, groups: Group[]) => Content} */
 function shareMap(topics, column, groups) {
   const commonest = new Set(
     [...groups].sort((a, b) => b.documents - a.documents).slice(0, MOST_CATEGORIES),
@@ -50,6 +52,7 @@ function shareMap(topics, column, groups) {
   ];
 }
 
+/** @type {Section} */
 function sharesSection(run) {
   const details = detailsOf(run);
   const breakdowns = details?.documents?.breakdowns ?? [];

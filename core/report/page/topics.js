@@ -5,14 +5,16 @@ const SHOWN_WORDS = 10;
 let query = "";
 let chosenScore = "npmi";
 
-/** An earlier model of the same run numbers its topics differently. */
+/** An earlier model of the same run numbers its topics differently.
+ * @type {(run: Run, stage: string) => boolean} */
 function readsSavedModel(run, stage) {
   const isSaved = (input) =>
     input.port === "model" && !input.run && input.stage === run.record.model;
   return stage === run.record.model || stageOf(run, stage).inputs.some(isSaved);
 }
 
-/** Every figure that a stage gives for each of the run's topics, as [{name, title, byTopic}]. */
+/** Every metric that a stage gives for each of the run's topics.
+ * @type {(run: Run) => Score[]} */
 function topicScores(run) {
   const tables = tablesOf(run, "topics", "topic").filter((table) =>
     readsSavedModel(run, table.stage),
@@ -33,16 +35,19 @@ function topicScores(run) {
   }));
 }
 
+/** @type {(word: string) => boolean} */
 function isSought(word) {
   return query !== "" && word.toLowerCase().includes(query);
 }
 
-/** The first words of a list, and any later ones that the search finds. */
+/** The first words of a list, and any later ones that the search finds.
+ * @type {(words: string[]) => Content} */
 function searchedWords(words) {
   const shown = words.filter((word, rank) => rank < SHOWN_WORDS || isSought(word));
   return wordList(shown, (word) => (isSought(word) ? html("mark", {}, word) : word));
 }
 
+/** @type {(documents: Documents, topic: number) => Content} */
 function typicalDocuments(documents, topic) {
   return documents.typical[topic].map(({ share, fields }) => {
     const title = fields.map((field, i) => `${documents.fields[i]}: ${field}`).join("\n");
@@ -57,12 +62,14 @@ function typicalDocuments(documents, topic) {
   });
 }
 
+/** @type {(text?: string) => string} */
 function formatScore(text) {
   const score = toNumber(text);
   if (Number.isNaN(score)) return text;
   return Math.abs(score) < 10 ? score.toFixed(3).replace("-", "−") : formatNumber(score);
 }
 
+/** @type {(weight: number, heaviest: number) => Content} */
 function weightCell(weight, heaviest) {
   return [
     formatShare(weight),
@@ -70,59 +77,50 @@ function weightCell(weight, heaviest) {
   ];
 }
 
-/** The columns that this model can fill, as [heading, class, function of a topic and its index]. */
+/** The columns that this model can fill.
+ * @type {(details: Details, score?: Score) => TopicColumn[]} */
 function topicColumns({ topics, documents }, score) {
+  const [heaviest] = topics;
   return [
-    ["topic", "number", (_, index) => index + 1],
-    "weight" in topics[0] && [
-      "weight",
-      "number",
-      (topic) => weightCell(topic.weight, topics[0].weight),
-    ],
-    "anchor" in topics[0] && [
-      "anchor",
-      null,
-      (topic) => html("b", {}, searchedWords([topic.anchor])),
-    ],
-    ["prominent words", null, (topic) => searchedWords(topic.words)],
-    ["characteristic words", null, (topic) => searchedWords(topic.characteristic)],
-    score && [score.title, "number", (_, index) => formatScore(score.byTopic.get(index + 1))],
-    documents && ["typical documents", null, (_, index) => typicalDocuments(documents, index)],
+    { name: "topic", kind: "number", cell: (_, index) => index + 1 },
+    "weight" in heaviest && {
+      name: "weight",
+      kind: "number",
+      cell: (topic) => weightCell(topic.weight, heaviest.weight),
+    },
+    "anchor" in heaviest && {
+      name: "anchor",
+      cell: (topic) => html("b", {}, searchedWords([topic.anchor])),
+    },
+    { name: "prominent words", cell: (topic) => searchedWords(topic.words) },
+    { name: "characteristic words", cell: (topic) => searchedWords(topic.characteristic) },
+    score && {
+      name: score.title,
+      kind: "number",
+      cell: (_, index) => formatScore(score.byTopic.get(index + 1)),
+    },
+    documents && {
+      name: "typical documents",
+      cell: (_, index) => typicalDocuments(documents, index),
+    },
   ].filter(Boolean);
 }
 
+/** @type {(details: Details, score?: Score) => Content} */
 function topicTable(details, score) {
   const columns = topicColumns(details, score);
   const isFound = (topic) =>
     !query || [topic.anchor ?? "", ...topic.words, ...topic.characteristic].some(isSought);
   if (!details.topics.some(isFound))
     return paragraph("No topic has such a word among its first 20 or its characteristic ones.");
-  const row = (topic, index) =>
-    html(
-      "tr",
-      {},
-      columns.map(([, kind, cell]) => html("td", { class: kind }, cell(topic, index))),
-    );
-  return html(
-    "table",
-    {},
-    html(
-      "thead",
-      {},
-      html(
-        "tr",
-        {},
-        columns.map(([name, kind]) => html("th", { class: kind }, name)),
-      ),
-    ),
-    html(
-      "tbody",
-      {},
-      details.topics.map((topic, index) => isFound(topic) && row(topic, index)),
-    ),
-  );
+  const cells = (topic, index) =>
+    columns.map(({ kind, cell }) => html("td", { class: kind }, cell(topic, index)));
+  const rows = details.topics.map((topic, k) => isFound(topic) && html("tr", {}, cells(topic, k)));
+  const headings = columns.map(({ name, kind }) => html("th", { class: kind }, name));
+  return html("table", {}, html("thead", {}, html("tr", {}, headings)), html("tbody", {}, rows));
 }
 
+/** @type {Section} */
 function topicsSection(run) {
   const details = detailsOf(run);
   if (!details) return null;

@@ -1,0 +1,152 @@
+// The types that the scripts' comments name. Only tsc reads this file.
+
+// The data, as page_data.c writes it. Shares, weights and probabilities are in millionths.
+
+type Settings = Record<string, string>;
+type Table = { stage: string; name: string; columns: Record<string, string[]> };
+type TableRow = Record<string, string>;
+
+type Metric = { name: string; help: string; better: "higher" | "lower" | "nearer_one" | "neither" };
+
+interface Statistic {
+  value: number;
+  deviation: number | null;
+  best: boolean;
+  cached: boolean;
+  text: string;
+}
+
+/** Of the comparison: one run, or the runs that differ only in their seed. */
+interface Row {
+  run: string;
+  runs: string[];
+  settings: Settings;
+  status: "ok" | "partial" | "failed";
+  error: string | null;
+  metrics: Record<string, Statistic>;
+}
+
+interface Stage {
+  name: string;
+  plugin: string;
+  params: Settings;
+  inputs: { port: string; type: string; stage: string; run?: string }[];
+  status: "ok" | "failed" | "skipped";
+  cached?: boolean;
+  seconds?: number;
+  peak_bytes?: number;
+  tables?: string[];
+  notes?: string[];
+  warnings?: string[];
+}
+
+interface Run {
+  name: string;
+  settings: Settings;
+  record: { name: string; status: string; error?: string; model?: string; stages: Stage[] };
+  traces: Table[];
+  // Added by data.js, for a run that has a model.
+  element?: HTMLElement;
+  baseline?: Run;
+  details?: Details;
+}
+
+interface Overview {
+  title: string;
+  kedge: string;
+  comparison: { settings: string[]; metrics: Metric[]; rows: Row[] };
+  runs: Run[];
+}
+
+interface Topic {
+  anchor?: string;
+  weight?: number;
+  words: string[];
+  probabilities: number[];
+  characteristic: string[];
+  partner?: number;
+  distance?: number;
+}
+
+/** The documents that have one value of a metadata column. */
+type Group = { value: string; documents: number; shares: number[] };
+
+interface Documents {
+  fields: string[];
+  typical: { share: number; fields: string[] }[][];
+  breakdowns: { column: string; groups: Group[] }[];
+}
+
+interface Details {
+  topics: Topic[];
+  correlations?: number[][]; // the lower triangle, in hundredths
+  documents?: Documents;
+  tables: Table[];
+}
+
+// Drawing
+
+type Content = Node | string | number | false | null | undefined | Content[];
+type Attributes = Record<string, string | number | false | null | ((event: any) => void)>;
+type Format = (value: number) => string;
+type Box = { left?: number; right: number; top: number; bottom: number };
+type Scale<T = number> = ((value: T) => number) & { ticks: T[]; format?: Format };
+
+/** Without an x it holds for every x, and is drawn as a level line. */
+type Point = { x?: number | string; y: number; deviation?: number; title?: string };
+
+/** `style` counts from 0, and chooses the colour, dash and marker. */
+type Line = { name?: string; style: number; points: Point[] };
+
+interface LineChart {
+  title: string;
+  help?: string;
+  xTitle: string;
+  series: Line[];
+  format?: Format;
+  fromZero?: boolean; // makes the vertical scale linear, and include 0
+  width?: number;
+  plotHeight?: number;
+}
+
+interface BarChart {
+  title: string;
+  help: string;
+  bars: { name: string; style: number; value: number; text: string }[];
+  width?: number;
+}
+
+type Grid<T> = (row: number, column: number) => T;
+
+interface HeatMap {
+  title: string;
+  rows: string[];
+  columns: string[];
+  valueAt: Grid<number>;
+  low: number; // the shades run from here to `limit`
+  limit: number;
+  format: Format;
+  blocks?: number[]; // the sizes of squares to outline down the diagonal
+}
+
+interface Column {
+  name: string;
+  metric?: Metric;
+  text: (row: Row) => string;
+  order: (row: Row) => number;
+}
+type Columns = { settings: Column[]; metrics: Column[] };
+
+/** A metric that a stage gives for each topic; `byTopic` counts from 1. */
+type Score = { stage: string; name: string; title: string; byTopic: Map<number, string> };
+
+/** A word of a matched topic. One with a colour is shaded by its probability. */
+type Word = { text: string; colour?: string; probability?: number; faint?: boolean };
+
+/** A word in the plane. `anchor` is its topic and `hull` its place round the hull, or else 0. */
+type Dot = { word: string; x: number; y: number; topic: string; anchor: number; hull: number };
+
+type TopicColumn = { name: string; kind?: string; cell: (topic: Topic, index: number) => Content };
+
+/** Gives a section's content for the chosen run, or nothing if the section does not apply. */
+type Section = (run: Run) => Content;
