@@ -1,7 +1,7 @@
 """How LR-JSMF's time grows with the vocabulary: the paper's experiment (b), on one thread."""
 
 import numpy as np
-from bench import ROOT, corpus, read_tsv, run, scratch, section, table
+from bench import ROOT, corpus, read_tsv, run, scratch, table
 
 PIPELINE = ROOT / "pipelines/paper/b-vocabulary.yaml"
 CORPORA = {
@@ -33,11 +33,11 @@ def main() -> None:
         for solver, seconds in measure_sweep(*source).items():
             exponent = np.polyfit(np.log(list(seconds)), np.log(list(seconds.values())), 1)[0]
             rows.append([name, solver, *(f"{s:.2f}" for s in seconds.values()), f"{exponent:.2f}"])
-    section(
-        "Time against vocabulary",
+    print(
         "Seconds from curated counts to a model of 20 topics, by the number of words, on one "
-        "thread. The exponent is the slope of log time against log words: 1 is linear.",
+        "thread. The exponent is the slope of log time against log words: 1 is linear.\n",
         table(["corpus", "solver", *(f"{words:,}" for words in seconds), "exponent"], rows),
+        sep="\n",
     )
 
 
