@@ -38,6 +38,15 @@ bool command_parse(const Command *command, const GOptionEntry *entries, GOptionG
     return true;
 }
 
+bool count_parse(const char *option, const char *text, int *count, GError **error)
+{
+    gint64 number = *count;
+    if (text && !g_ascii_string_to_signed(text, 10, 1, G_MAXINT, &number, NULL))
+        return usage_error(error, "%s takes a whole number of at least 1, not '%s'", option, text);
+    *count = (int)number;
+    return true;
+}
+
 static void print_message(void *owner G_GNUC_UNUSED, MessageKind kind, const char *text)
 {
     g_autofree char *shown = printable(text);

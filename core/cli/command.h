@@ -17,6 +17,9 @@ typedef struct {
 bool command_parse(const Command *command, const GOptionEntry *entries, GOptionGroup *group,
                    char ***arguments, int least, int most, GError **error);
 
+/* Reads an option's `text` as a whole number of at least 1. NULL leaves `count` as it is. */
+bool count_parse(const char *option, const char *text, int *count, GError **error);
+
 /* Sets a KEDGE_ERROR_USAGE and returns false. */
 bool usage_error(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -6,9 +6,9 @@
 extern const Command compare_command;
 
 typedef struct {
-    char *metrics, *sort, *baseline, *format;
+    char *metrics, *sort, *baseline, *words, *format; /* as typed, or NULL */
     gboolean each_seed, topics;
-    int words;
+    int word_count;
 } Options;
 
 static void options_clear(Options *options)
@@ -16,19 +16,20 @@ static void options_clear(Options *options)
     g_free(options->metrics);
     g_free(options->sort);
     g_free(options->baseline);
+    g_free(options->words);
     g_free(options->format);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 
-static bool check_options(const Options *options, GError **error)
+static bool check_options(Options *options, GError **error)
 {
-    if (options->words < 1)
-        return usage_error(error, "--words takes a number from 1");
+    if (options->words && !options->topics)
+        return usage_error(error, "--words is for the matched topics; add --topics");
     if (options->metrics && !*options->metrics)
         return usage_error(error, "--metrics takes names, as in --metrics npmi,seconds");
     if (options->topics && (options->metrics || options->sort))
         return usage_error(error, "--topics shows no metrics; leave out --metrics and --sort");
-    return true;
+    return count_parse("--words", options->words, &options->word_count, error);
 }
 
 static void print_metrics(KedgeContext *context, const Results *results, const Options *options,
@@ -49,27 +50,28 @@ static void print_topics(KedgeContext *context, const Results *results, const Op
                          Format format)
 {
     kedge_auto Sheet *sheet =
-        topics_matched_sheet(context, results, options->baseline, options->words, format);
+        topics_matched_sheet(context, results, options->baseline, options->word_count, format);
     if (sheet)
         sheet_print(sheet, format, stdout);
 }
 
 static bool run(char ***arguments, GError **error)
 {
-    g_auto(Options) options = {.words = USUAL_WORDS};
+    g_auto(Options) options = {.word_count = USUAL_WORDS};
+    /* File names pass as they are, where strings would be converted from the locale's encoding. */
     const GOptionEntry entries[] = {
-        {"metrics", 0, 0, G_OPTION_ARG_STRING, &options.metrics,
-         "Show only these, as METRIC or STAGE.METRIC", "NAME,..."},
-        {"sort", 0, 0, G_OPTION_ARG_STRING, &options.sort,
-         "Order by a metric, best first, or by a setting; -NAME reverses", "NAME"},
-        {"baseline", 0, 0, G_OPTION_ARG_STRING, &options.baseline,
+        {"metrics", 0, 0, G_OPTION_ARG_FILENAME, &options.metrics,
+         "Show only these, as METRIC or STAGE.METRIC", "METRIC,..."},
+        {"sort", 0, 0, G_OPTION_ARG_FILENAME, &options.sort,
+         "Order by a metric, best first, or by a setting; -KEY reverses", "KEY"},
+        {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &options.baseline,
          "Show differences from this run, or from this variant at the same settings", "RUN"},
         {"each-seed", 0, 0, G_OPTION_ARG_NONE, &options.each_seed,
          "Give every seed a row, in place of their mean"},
         {"topics", 0, 0, G_OPTION_ARG_NONE, &options.topics,
          "Show matched topics next to each other"},
-        {"words", 'n', 0, G_OPTION_ARG_INT, &options.words, "Words for each of those topics (10)",
-         "N"},
+        {"words", 'n', 0, G_OPTION_ARG_STRING, &options.words,
+         "Show N words for each of those (default 10)", "N"},
         FORMAT_OPTION(&options.format),
         {0},
     };

@@ -1,4 +1,5 @@
 /* kedge report: one HTML page for one or more results folders. */
+#include "base/wording.h"
 #include "cli/command.h"
 #include "io/output.h"
 #include "report/page.h"
@@ -24,7 +25,8 @@ static bool write_page(KedgeContext *context, const Results *results, const char
     if (!output || !page_write(context, results, baseline, output_stream(output)) ||
         !output_finish(context, output))
         return false;
-    fprintf(stderr, "The report is in %s\n", path);
+    g_autofree char *shown = printable(path);
+    fprintf(stderr, "The report is in %s\n", shown);
     return true;
 }
 
@@ -37,7 +39,7 @@ static bool run(char ***arguments, GError **error)
          "Write here, or with - to standard output (" PAGE_NAME " in the only results folder, or "
          "else in the working directory)",
          "FILE"},
-        {"baseline", 0, 0, G_OPTION_ARG_STRING, &baseline,
+        {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &baseline,
          "Match topics against this run, or this variant at the same settings", "RUN"},
         {0},
     };

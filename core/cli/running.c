@@ -16,23 +16,14 @@ void run_flags_clear(RunFlags *flags)
     g_strfreev(flags->only);
 }
 
-static gboolean parse_count(const char *option, const char *text, int *count, GError **error)
-{
-    gint64 number = 0;
-    if (!g_ascii_string_to_signed(text, 10, 1, G_MAXINT, &number, NULL))
-        return usage_error(error, "%s takes a whole number of at least 1, not '%s'", option, text);
-    *count = (int)number;
-    return true;
-}
-
 static gboolean parse_threads(const char *option, const char *text, void *flags, GError **error)
 {
-    return parse_count(option, text, &((RunFlags *)flags)->threads, error);
+    return count_parse(option, text, &((RunFlags *)flags)->threads, error);
 }
 
 static gboolean parse_repeat(const char *option, const char *text, void *flags, GError **error)
 {
-    return parse_count(option, text, &((RunFlags *)flags)->repeat, error);
+    return count_parse(option, text, &((RunFlags *)flags)->repeat, error);
 }
 
 static gboolean parse_memory(const char *option, const char *text, void *flags, GError **error)

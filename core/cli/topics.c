@@ -1,18 +1,21 @@
 /* kedge topics: a model's words, typical documents, and shares by metadata. */
 #include "report/topics.h"
 #include "cli/command.h"
+#include "values/model_load.h"
 
 extern const Command topics_command;
 
 typedef struct {
-    char *rank, *column, *format;
-    int words, documents;
+    char *rank, *documents, *column, *words, *format; /* as typed, or NULL */
+    int word_count, document_count;
 } Options;
 
 static void options_clear(Options *options)
 {
     g_free(options->rank);
+    g_free(options->documents);
     g_free(options->column);
+    g_free(options->words);
     g_free(options->format);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
@@ -37,47 +40,43 @@ static bool parse_rankings(const char *list, GArray *rankings, GError **error)
     return true;
 }
 
-static bool check_options(const Options *options, GError **error)
+static bool check_options(Options *options, GError **error)
 {
-    if (options->words < 1 || options->documents < 0)
-        return usage_error(error, "--words and --documents take a number from 1");
-    if ((options->rank != NULL) + (options->documents > 0) + (options->column != NULL) > 1)
-        return usage_error(error, "--rank, --documents and --by each choose a table; give one");
-    return true;
+    const bool lists_words = options->rank || options->words;
+    if (lists_words + (options->documents != NULL) + (options->column != NULL) > 1)
+        return usage_error(error,
+                           "--rank and --words, --documents and --by are for three different "
+                           "tables; ask for one at a time");
+    return count_parse("--words", options->words, &options->word_count, error) &&
+           count_parse("--documents", options->documents, &options->document_count, error);
 }
 
 static Sheet *describe_documents(KedgeContext *context, const KedgeModel *model, const char *path,
                                  const Options *options, Format format)
 {
-    g_autofree char *file = digest_find_file(path);
-    if (!file) {
-        kedge_fail(context,
-                   "%s has no documents.tsv; end its pipeline with a stage that infers "
-                   "proportions, such as infer.em",
-                   path);
+    g_autofree char *file = document_summary_find_file(context, path);
+    if (!file)
         return NULL;
-    }
-    if (!results_check_documents(context, file))
+    const SummaryOptions wanted = {.examples = options->document_count, .column = options->column};
+    kedge_auto DocumentSummary *summary =
+        document_summary_read(context, file, kedge_model_size(model), &wanted);
+    if (!summary)
         return NULL;
-    const DigestOptions wanted = {.examples = options->documents, .column = options->column};
-    kedge_auto Digest *digest = digest_read(context, file, kedge_model_size(model), &wanted);
-    if (!digest)
-        return NULL;
-    return options->column ? topics_shares_sheet(context, model, digest, format)
-                           : topics_documents_sheet(context, model, digest, format);
+    return options->column ? topics_shares_sheet(context, model, summary, format)
+                           : topics_documents_sheet(context, model, summary, format);
 }
 
 static bool print_table(KedgeContext *context, const char *path, const Options *options,
                         const GArray *rankings, Format format)
 {
-    kedge_auto KedgeModel *model = kedge_model_load(context, path);
+    kedge_auto KedgeModel *model = model_load_to_show(context, path);
     if (!model)
         return false;
     kedge_auto Sheet *sheet =
-        options->documents > 0 || options->column
+        options->documents || options->column
             ? describe_documents(context, model, path, options, format)
             : topics_words_sheet(context, model, &g_array_index(rankings, KedgeRanking, 0),
-                                 (int)rankings->len, options->words, format);
+                                 (int)rankings->len, options->word_count, format);
     if (sheet)
         sheet_print(sheet, format, stdout);
     return sheet != NULL;
@@ -85,15 +84,17 @@ static bool print_table(KedgeContext *context, const char *path, const Options *
 
 static bool run(char ***arguments, GError **error)
 {
-    g_auto(Options) options = {.words = USUAL_WORDS};
+    g_auto(Options) options = {.word_count = USUAL_WORDS};
     const GOptionEntry entries[] = {
-        {"words", 'n', 0, G_OPTION_ARG_INT, &options.words, "Words for each topic (10)", "N"},
         {"rank", 0, 0, G_OPTION_ARG_STRING, &options.rank,
-         "Rank words by probability, characteristic, frex or relevance", "NAME,..."},
-        {"documents", 0, 0, G_OPTION_ARG_INT, &options.documents,
-         "List each topic's most typical documents", "N"},
-        {"by", 0, 0, G_OPTION_ARG_STRING, &options.column,
-         "List each topic's mean share by a metadata column", "COLUMN"},
+         "Rank words by probability, characteristic, frex or relevance (default the first two)",
+         "RANKING,..."},
+        {"documents", 0, 0, G_OPTION_ARG_STRING, &options.documents,
+         "List each topic's N most typical documents instead", "N"},
+        {"by", 0, 0, G_OPTION_ARG_FILENAME, &options.column,
+         "List each topic's mean share by a metadata column instead", "COLUMN"},
+        {"words", 'n', 0, G_OPTION_ARG_STRING, &options.words,
+         "Show N words for each topic (default 10)", "N"},
         FORMAT_OPTION(&options.format),
         {0},
     };

@@ -6,7 +6,7 @@
 
 static bool answers_to(const RunResult *run, const char *name)
 {
-    return g_str_equal(name, run->name) || g_str_equal(name, run->family) ||
+    return g_str_equal(name, run->name) || g_str_equal(name, run->seedless_name) ||
            g_str_equal(name, json_get_text(run->record, "name")) ||
            g_str_equal(name, run_setting(run, SETTING_VARIANT)) ||
            g_str_equal(name, run_setting(run, SETTING_FOLDER));

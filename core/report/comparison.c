@@ -4,6 +4,7 @@
 #include "report/baseline.h"
 #include "report/matching.h"
 #include "report/settings.h"
+#include "report/value.h"
 
 #include <math.h>
 
@@ -18,7 +19,7 @@ static void row_free(void *data)
 {
     Row *row = data;
     g_ptr_array_unref(row->runs);
-    g_free(row->figures);
+    g_free(row->statistics);
     g_free(row);
 }
 
@@ -44,7 +45,7 @@ static void group_runs(Comparison *comparison, Row **row_of)
         Row *row = g_hash_table_lookup(rows, signature);
         if (row) {
             comparison->has_seeds = true;
-            row->name = run->family;
+            row->name = run->seedless_name;
         } else {
             row = g_new(Row, 1);
             *row = (Row){.name = run->name, .runs = g_ptr_array_new()};
@@ -57,63 +58,78 @@ static void group_runs(Comparison *comparison, Row **row_of)
     }
 }
 
-/* Figures */
+/* Statistics */
 
 /* By Welford's recurrence. */
-Figure row_sum_up(KedgeContext *context, const Row *row, const Measure *measure)
+Statistic row_sum_up(KedgeContext *context, const Row *row, const MetricColumn *metric)
 {
-    Figure figure = {.mean = NAN, .deviation = NAN, .change = NAN};
-    if (measure->kind == MEASURE_STABILITY) {
-        figure.mean = topic_stability(context, row->runs);
-        return figure;
+    Statistic statistic = {.mean = NAN, .deviation = NAN, .change = NAN};
+    if (metric->kind == METRIC_STABILITY) {
+        statistic.mean = topic_stability(context, row->runs);
+        return statistic;
     }
     int count = 0;
     double mean = 0, squares = 0;
     for (guint i = 0; i < row->runs->len; i++) {
-        const double value = measure_value(measure, row->runs->pdata[i]), step = value - mean;
+        const double value = metric_value(metric, row->runs->pdata[i]), step = value - mean;
         if (isnan(value))
             continue;
         mean += step / ++count;
         squares += step * (value - mean);
-        figure.mean = mean;
-        figure.deviation = count > 1 ? sqrt(squares / (count - 1)) : NAN;
-        figure.cached |= measure_is_cached(measure, row->runs->pdata[i]);
+        statistic.mean = mean;
+        statistic.deviation = count > 1 ? sqrt(squares / (count - 1)) : NAN;
+        statistic.cached |= metric_is_cached(metric, row->runs->pdata[i]);
     }
-    return figure;
+    return statistic;
 }
 
-static Figure *figure_at(const Comparison *comparison, guint row, guint measure)
+static Statistic *statistic_at(const Comparison *comparison, guint row, guint metric)
 {
-    return &((Row *)comparison->rows->pdata[row])->figures[measure];
+    return &((Row *)comparison->rows->pdata[row])->statistics[metric];
 }
 
-/* Nothing is marked in a column whose figures are all as good as each other. */
+static bool is_as_good(const Statistic *a, const Statistic *b, const MetricColumn *metric)
+{
+    g_autofree char *shown_a = metric_format(metric, a->mean, a->decimals);
+    g_autofree char *shown_b = metric_format(metric, b->mean, b->decimals);
+    return g_str_equal(shown_a, shown_b) ||
+           metric_badness(metric, a->mean) == metric_badness(metric, b->mean);
+}
+
+/* The rows that show the same mean as the best one are as good, unless that is all of them. */
 static void mark_best(const Comparison *comparison, guint m)
 {
-    const Measure *measure = comparison->measures->pdata[m];
-    double best = NAN, worst = NAN;
+    const MetricColumn *metric = comparison->metrics->pdata[m];
+    const Statistic *best = NULL;
     for (guint r = 0; r < comparison->rows->len; r++) {
-        best = fmin(best, measure_badness(measure, figure_at(comparison, r, m)->mean));
-        worst = fmax(worst, measure_badness(measure, figure_at(comparison, r, m)->mean));
+        const Statistic *each = statistic_at(comparison, r, m);
+        if (!best || compare_numbers(metric_badness(metric, each->mean),
+                                     metric_badness(metric, best->mean)) < 0)
+            best = each;
     }
+    bool any_worse = false;
     for (guint r = 0; r < comparison->rows->len; r++) {
-        Figure *figure = figure_at(comparison, r, m);
-        figure->best = measure->better != KEDGE_NEITHER && best < worst &&
-                       measure_badness(measure, figure->mean) == best;
+        const Statistic *each = statistic_at(comparison, r, m);
+        any_worse |= !isnan(each->mean) && !is_as_good(each, best, metric);
+    }
+    for (guint r = 0; any_worse && r < comparison->rows->len; r++) {
+        Statistic *each = statistic_at(comparison, r, m);
+        each->best = metric->better != KEDGE_NEITHER && is_as_good(each, best, metric);
     }
 }
 
-/* Enough decimals for three digits of the smallest figure, but no more than five of the largest. */
+/* Enough decimals for three digits of the smallest mean, but no more than five of the largest. */
 static void choose_decimals(const Comparison *comparison, guint m)
 {
     double least = INFINITY, most = 0;
     bool whole = true;
     for (guint r = 0; r < comparison->rows->len; r++) {
-        const double size = fabs(figure_at(comparison, r, m)->mean);
+        const double size = fabs(statistic_at(comparison, r, m)->mean);
         if (size > 0) {
             least = fmin(least, size);
             most = fmax(most, size);
-            whole = whole && size == trunc(size) && !(figure_at(comparison, r, m)->deviation > 0);
+            whole =
+                whole && size == trunc(size) && !(statistic_at(comparison, r, m)->deviation > 0);
         }
     }
     int decimals = 0;
@@ -123,41 +139,41 @@ static void choose_decimals(const Comparison *comparison, guint m)
         decimals = (int)fmax(0, fmin(SIGNIFICANT_DIGITS - 1 - floor(log10(least)),
                                      fmin(MOST_DECIMALS, MOST_DIGITS - 1 - floor(log10(most)))));
     for (guint r = 0; r < comparison->rows->len; r++)
-        figure_at(comparison, r, m)->decimals = decimals;
+        statistic_at(comparison, r, m)->decimals = decimals;
 }
 
 /* Whether it has no direction, and every run that succeeded has the same value. */
-static bool tells_nothing(const Results *results, const Measure *measure)
+static bool tells_nothing(const Results *results, const MetricColumn *metric)
 {
     double common = NAN;
     for (const RunResult *run = results->runs; run < results->runs + results->count; run++) {
-        const double value = measure_value(measure, run);
+        const double value = metric_value(metric, run);
         if (isnan(common))
             common = value;
         if (run->ok && value != common)
             return false;
     }
-    return measure->better == KEDGE_NEITHER;
+    return metric->better == KEDGE_NEITHER;
 }
 
-static void drop_idle_measures(const Comparison *comparison)
+static void drop_idle_metrics(const Comparison *comparison)
 {
-    for (guint m = comparison->measures->len; m-- > 0;)
-        if (tells_nothing(comparison->results, comparison->measures->pdata[m]))
-            g_ptr_array_remove_index(comparison->measures, m);
+    for (guint m = comparison->metrics->len; m-- > 0;)
+        if (tells_nothing(comparison->results, comparison->metrics->pdata[m]))
+            g_ptr_array_remove_index(comparison->metrics, m);
 }
 
-static void fill_figures(KedgeContext *context, const Comparison *comparison)
+static void fill_statistics(KedgeContext *context, const Comparison *comparison)
 {
     for (guint r = 0; r < comparison->rows->len; r++) {
         Row *row = comparison->rows->pdata[r];
-        row->figures = g_new(Figure, comparison->measures->len);
-        for (guint m = 0; m < comparison->measures->len; m++)
-            row->figures[m] = row_sum_up(context, row, comparison->measures->pdata[m]);
+        row->statistics = g_new(Statistic, comparison->metrics->len);
+        for (guint m = 0; m < comparison->metrics->len; m++)
+            row->statistics[m] = row_sum_up(context, row, comparison->metrics->pdata[m]);
     }
-    for (guint m = 0; m < comparison->measures->len; m++) {
-        mark_best(comparison, m);
+    for (guint m = 0; m < comparison->metrics->len; m++) {
         choose_decimals(comparison, m);
+        mark_best(comparison, m);
     }
 }
 
@@ -169,8 +185,8 @@ static void fill_changes(KedgeContext *context, const Comparison *comparison, Ro
         Row *row = comparison->rows->pdata[r];
         const RunResult *run = baseline_find(context, results, row->runs->pdata[0], baseline);
         const Row *base = run ? row_of[run - results->runs] : NULL;
-        for (guint m = 0; base && base != row && m < comparison->measures->len; m++)
-            row->figures[m].change = row->figures[m].mean - base->figures[m].mean;
+        for (guint m = 0; base && base != row && m < comparison->metrics->len; m++)
+            row->statistics[m].change = row->statistics[m].mean - base->statistics[m].mean;
     }
 }
 
@@ -178,7 +194,7 @@ static void comparison_clear(void *data)
 {
     Comparison *comparison = data;
     g_ptr_array_unref(comparison->rows);
-    g_clear_pointer(&comparison->measures, g_ptr_array_unref);
+    g_clear_pointer(&comparison->metrics, g_ptr_array_unref);
     g_strfreev(comparison->keys);
     kedge_unref(comparison->results);
 }
@@ -195,14 +211,13 @@ Comparison *comparison_new(KedgeContext *context, const Results *results,
     if (!row_of)
         return NULL;
     group_runs(comparison, row_of);
-    comparison->measures =
-        measures_choose(context, results, options->metrics, comparison->has_seeds);
-    if (!comparison->measures)
+    comparison->metrics = metrics_choose(context, results, options->metrics, comparison->has_seeds);
+    if (!comparison->metrics)
         return NULL;
 
     if (options->brief && !options->metrics && comparison->rows->len > 1)
-        drop_idle_measures(comparison);
-    fill_figures(context, comparison);
+        drop_idle_metrics(comparison);
+    fill_statistics(context, comparison);
     if (options->baseline)
         fill_changes(context, comparison, row_of, options->baseline);
     if (options->sort)

@@ -1,7 +1,7 @@
 /* Runs side by side: a row for each run, or for the runs that differ only in their seed. */
 #pragma once
 
-#include "report/measures.h"
+#include "report/metrics.h"
 #include "report/sheet.h"
 
 typedef struct {
@@ -12,28 +12,28 @@ typedef struct {
     bool brief; /* without `metrics`, leave out those that neither judge the rows nor differ */
 } ComparisonOptions;
 
-/* One measure in one row. Each number is NaN where it does not apply. */
+/* One metric in one row. Each number is NaN where it does not apply. */
 typedef struct {
     double mean, deviation; /* over the row's runs */
     double change;          /* of the mean, from the baseline's */
     int decimals;           /* to show, the same down the column; -1 for an exponent instead */
     bool best, cached;
-} Figure;
+} Statistic;
 
 typedef struct {
     const char *name;
-    GPtrArray *runs; /* of RunResult, borrowed */
-    int failures;    /* among them */
-    double rank;     /* by which rows are sorted */
-    Figure *figures; /* one for each measure */
+    GPtrArray *runs;       /* of RunResult, borrowed */
+    int failures;          /* among them */
+    double rank;           /* by which rows are sorted */
+    Statistic *statistics; /* one for each metric */
 } Row;
 
 typedef struct {
     const Results *results;
-    GStrv keys;          /* the settings that differ between rows */
-    GPtrArray *measures; /* of Measure */
-    GPtrArray *rows;     /* of Row */
-    bool has_seeds;      /* whether any row has several runs */
+    GStrv keys;         /* the settings that differ between rows */
+    GPtrArray *metrics; /* of MetricColumn */
+    GPtrArray *rows;    /* of Row */
+    bool has_seeds;     /* whether any row has several runs */
     bool has_baseline;
 } Comparison;
 
@@ -44,7 +44,7 @@ Comparison *comparison_new(KedgeContext *context, const Results *results,
 void comparison_sort(KedgeContext *context, Comparison *comparison, const char *by);
 
 /* The mean and the sample's standard deviation over those of the row's runs that have a value. */
-Figure row_sum_up(KedgeContext *context, const Row *row, const Measure *measure);
+Statistic row_sum_up(KedgeContext *context, const Row *row, const MetricColumn *metric);
 
 static inline const char *row_setting(const Row *row, const char *key)
 {
@@ -54,8 +54,8 @@ static inline const char *row_setting(const Row *row, const char *key)
 /* "ok", "failed", or "partial" if only some of its seeds failed. */
 const char *row_status(const Row *row);
 
-/* A figure as people read it, with its deviation and its change. For g_free(). */
-char *figure_to_text(const Figure *figure, const Measure *measure);
+/* A statistic as people read it, with its deviation and its change. For g_free(). */
+char *statistic_to_text(const Statistic *statistic, const MetricColumn *metric);
 
 json_t *comparison_to_json(const Comparison *comparison);
 void comparison_print(const Comparison *comparison, Format format, FILE *stream);

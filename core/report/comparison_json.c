@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-enum { JSON_VERSION = 1 };
-
 /* The first error among the row's runs, or NULL. */
 static const char *row_error(const Row *row)
 {
@@ -16,43 +14,42 @@ static const char *row_error(const Row *row)
     return NULL;
 }
 
-static json_t *figure_to_json(const Figure *figure, const Measure *measure)
+static json_t *statistic_to_json(const Statistic *statistic, const MetricColumn *metric)
 {
-    g_autofree char *text = figure_to_text(figure, measure);
-    return json_pack("{so so so sb sb ss}", "value", json_figure(figure->mean), "deviation",
-                     json_figure(figure->deviation), "change", json_figure(figure->change), "best",
-                     figure->best, "cached", figure->cached, "text", text);
+    g_autofree char *text = statistic_to_text(statistic, metric);
+    return json_pack("{so so so sb sb ss}", "value", json_from_number(statistic->mean), "deviation",
+                     json_from_number(statistic->deviation), "change",
+                     json_from_number(statistic->change), "best", statistic->best, "cached",
+                     statistic->cached, "text", text);
 }
 
 static json_t *row_to_json(const Comparison *comparison, const Row *row)
 {
-    json_t *settings = json_object(), *runs = json_array(), *metrics = json_object();
+    json_t *settings = json_object(), *runs = json_array(), *values = json_object();
     for (char **key = comparison->keys; *key; key++)
-        json_object_set_new(settings, *key, json_text(row_setting(row, *key)));
+        json_object_set_new(settings, *key, json_from_text(row_setting(row, *key)));
     for (guint i = 0; i < row->runs->len; i++)
-        json_array_append_new(runs, json_text(((const RunResult *)row->runs->pdata[i])->name));
-    for (guint m = 0; m < comparison->measures->len; m++) {
-        const Measure *measure = comparison->measures->pdata[m];
-        if (!isnan(row->figures[m].mean))
-            json_object_set_new(metrics, measure->name, figure_to_json(&row->figures[m], measure));
+        json_array_append_new(runs, json_from_text(((const RunResult *)row->runs->pdata[i])->name));
+    for (guint m = 0; m < comparison->metrics->len; m++) {
+        const MetricColumn *metric = comparison->metrics->pdata[m];
+        if (!isnan(row->statistics[m].mean))
+            json_object_set_new(values, metric->name,
+                                statistic_to_json(&row->statistics[m], metric));
     }
     return json_pack("{ss so so ss ss? so}", "run", row->name, "runs", runs, "settings", settings,
-                     "status", row_status(row), "error", row_error(row), "metrics", metrics);
+                     "status", row_status(row), "error", row_error(row), "metrics", values);
 }
 
 json_t *comparison_to_json(const Comparison *comparison)
 {
-    json_t *keys = json_array(), *measures = json_array(), *rows = json_array();
-    for (char **key = comparison->keys; *key; key++)
-        json_array_append_new(keys, json_text(*key));
-    for (guint m = 0; m < comparison->measures->len; m++) {
-        const Measure *measure = comparison->measures->pdata[m];
-        json_array_append_new(measures,
-                              json_pack("{ss ss ss}", "name", measure->name, "better",
-                                        measure_better_name(measure), "help", measure->help));
+    json_t *metrics = json_array(), *rows = json_array();
+    for (guint m = 0; m < comparison->metrics->len; m++) {
+        const MetricColumn *metric = comparison->metrics->pdata[m];
+        json_array_append_new(metrics, json_pack("{ss ss ss}", "name", metric->name, "better",
+                                                 metric_better_name(metric), "help", metric->help));
     }
     for (guint r = 0; r < comparison->rows->len; r++)
         json_array_append_new(rows, row_to_json(comparison, comparison->rows->pdata[r]));
-    return json_pack("{si so so so}", "version", JSON_VERSION, "settings", keys, "metrics",
-                     measures, "rows", rows);
+    return json_pack("{so so so}", "settings", json_from_texts(comparison->keys), "metrics",
+                     metrics, "rows", rows);
 }

@@ -1,37 +1,28 @@
 /* A comparison as a table, for people or for programs. */
 #include "report/comparison.h"
 
-#include "base/wording.h"
-
 #include <math.h>
 
 enum { FAILURES_EXPLAINED = 5 };
 
-static void append_number(GString *text, double number, int decimals, const Measure *measure)
+static void append_number(GString *text, double number, int decimals, const MetricColumn *metric)
 {
-    if (measure->kind == MEASURE_MEMORY) {
-        g_autofree char *size = format_bytes(fabs(number));
-        g_string_append_printf(text, "%s%s", number < 0 ? "-" : "", size);
-        return;
-    }
-    char format[] = "%.2e", digits[G_ASCII_DTOSTR_BUF_SIZE];
-    if (decimals >= 0 || number == 0)
-        g_snprintf(format, sizeof format, "%%.%cf", '0' + MAX(decimals, 0));
-    g_string_append(text, g_ascii_formatd(digits, sizeof digits, format, number));
+    g_autofree char *shown = metric_format(metric, number, decimals);
+    g_string_append(text, shown);
 }
 
-char *figure_to_text(const Figure *figure, const Measure *measure)
+char *statistic_to_text(const Statistic *statistic, const MetricColumn *metric)
 {
     GString *text = g_string_new(NULL);
-    if (!isnan(figure->mean))
-        append_number(text, figure->mean, figure->decimals, measure);
-    if (!isnan(figure->deviation)) {
+    if (!isnan(statistic->mean))
+        append_number(text, statistic->mean, statistic->decimals, metric);
+    if (!isnan(statistic->deviation)) {
         g_string_append(text, " ± ");
-        append_number(text, figure->deviation, figure->decimals, measure);
+        append_number(text, statistic->deviation, statistic->decimals, metric);
     }
-    if (!isnan(figure->change)) {
-        g_string_append(text, figure->change < 0 ? " (" : " (+");
-        append_number(text, figure->change, figure->decimals, measure);
+    if (!isnan(statistic->change)) {
+        g_string_append(text, statistic->change < 0 ? " (" : " (+");
+        append_number(text, statistic->change, statistic->decimals, metric);
         g_string_append_c(text, ')');
     }
     return g_string_free(text, false);
@@ -39,20 +30,20 @@ char *figure_to_text(const Figure *figure, const Measure *measure)
 
 static bool row_is_cached(const Comparison *comparison, const Row *row)
 {
-    for (guint m = 0; m < comparison->measures->len; m++)
-        if (row->figures[m].cached)
+    for (guint m = 0; m < comparison->metrics->len; m++)
+        if (row->statistics[m].cached)
             return true;
     return false;
 }
 
 /* For people */
 
-static void add_figure(Sheet *sheet, const Figure *figure, const Measure *measure)
+static void add_statistic(Sheet *sheet, const Statistic *statistic, const MetricColumn *metric)
 {
-    g_autofree char *text = figure_to_text(figure, measure);
+    g_autofree char *text = statistic_to_text(statistic, metric);
     Cell *cell = sheet_add_text(sheet, text);
-    cell->best = figure->best;
-    cell->cached = figure->cached;
+    cell->best = statistic->best;
+    cell->cached = statistic->cached;
 }
 
 /* A single row reads better as a list. */
@@ -62,10 +53,10 @@ static void fill_list(Sheet *sheet, const Comparison *comparison)
     sheet->key_columns = 1;
     sheet_add_column(sheet, "metric", COLUMN_TEXT);
     sheet_add_column(sheet, row->name, COLUMN_NUMBER);
-    for (guint m = 0; m < comparison->measures->len; m++) {
-        const Measure *measure = comparison->measures->pdata[m];
-        sheet_add_text(sheet, measure->name);
-        add_figure(sheet, &row->figures[m], measure);
+    for (guint m = 0; m < comparison->metrics->len; m++) {
+        const MetricColumn *metric = comparison->metrics->pdata[m];
+        sheet_add_text(sheet, metric->name);
+        add_statistic(sheet, &row->statistics[m], metric);
     }
 }
 
@@ -77,8 +68,9 @@ static void fill_table(Sheet *sheet, const Comparison *comparison)
     for (char **key = comparison->keys; *key; key++)
         sheet_add_column(sheet, *key, COLUMN_TEXT);
     sheet->key_columns = sheet_columns(sheet);
-    for (guint m = 0; m < comparison->measures->len; m++)
-        sheet_add_column(sheet, ((Measure *)comparison->measures->pdata[m])->name, COLUMN_NUMBER);
+    for (guint m = 0; m < comparison->metrics->len; m++)
+        sheet_add_column(sheet, ((MetricColumn *)comparison->metrics->pdata[m])->name,
+                         COLUMN_NUMBER);
 
     for (guint r = 0; r < comparison->rows->len; r++) {
         const Row *row = comparison->rows->pdata[r];
@@ -86,11 +78,11 @@ static void fill_table(Sheet *sheet, const Comparison *comparison)
             sheet_add_text(sheet, row->name);
         for (char **key = comparison->keys; *key; key++)
             sheet_add_text(sheet, row_setting(row, *key));
-        for (guint m = 0; m < comparison->measures->len; m++) {
+        for (guint m = 0; m < comparison->metrics->len; m++) {
             if (m == 0 && row->failures == (int)row->runs->len)
                 sheet_add_text(sheet, "failed");
             else
-                add_figure(sheet, &row->figures[m], comparison->measures->pdata[m]);
+                add_statistic(sheet, &row->statistics[m], comparison->metrics->pdata[m]);
         }
     }
 }
@@ -133,13 +125,13 @@ static void add_exact_columns(Sheet *sheet, const Comparison *comparison)
     sheet_add_column(sheet, "cached", COLUMN_TEXT);
     if (comparison->has_seeds)
         sheet_add_column(sheet, "seeds", COLUMN_NUMBER);
-    for (guint m = 0; m < comparison->measures->len; m++) {
-        const Measure *measure = comparison->measures->pdata[m];
-        sheet_add_column(sheet, measure->name, COLUMN_NUMBER);
-        if (comparison->has_seeds && measure->kind != MEASURE_STABILITY)
-            add_suffixed_column(sheet, measure->name, "_sd");
+    for (guint m = 0; m < comparison->metrics->len; m++) {
+        const MetricColumn *metric = comparison->metrics->pdata[m];
+        sheet_add_column(sheet, metric->name, COLUMN_NUMBER);
+        if (comparison->has_seeds && metric->kind != METRIC_STABILITY)
+            add_suffixed_column(sheet, metric->name, "_sd");
         if (comparison->has_baseline)
-            add_suffixed_column(sheet, measure->name, "_change");
+            add_suffixed_column(sheet, metric->name, "_change");
     }
 }
 
@@ -152,13 +144,13 @@ static void add_exact_row(Sheet *sheet, const Comparison *comparison, const Row 
     sheet_add_text(sheet, row_is_cached(comparison, row) ? "true" : "false");
     if (comparison->has_seeds)
         sheet_add_number(sheet, (int)row->runs->len - row->failures);
-    for (guint m = 0; m < comparison->measures->len; m++) {
-        const Measure *measure = comparison->measures->pdata[m];
-        sheet_add_number(sheet, row->figures[m].mean);
-        if (comparison->has_seeds && measure->kind != MEASURE_STABILITY)
-            sheet_add_number(sheet, row->figures[m].deviation);
+    for (guint m = 0; m < comparison->metrics->len; m++) {
+        const MetricColumn *metric = comparison->metrics->pdata[m];
+        sheet_add_number(sheet, row->statistics[m].mean);
+        if (comparison->has_seeds && metric->kind != METRIC_STABILITY)
+            sheet_add_number(sheet, row->statistics[m].deviation);
         if (comparison->has_baseline)
-            sheet_add_number(sheet, row->figures[m].change);
+            sheet_add_number(sheet, row->statistics[m].change);
     }
 }
 
@@ -166,10 +158,10 @@ void comparison_print(const Comparison *comparison, Format format, FILE *stream)
 {
     if (format == FORMAT_JSON) {
         json_auto_t *json = comparison_to_json(comparison);
-        json_print(json, stream);
+        json_print("kedge-comparison", json, stream);
         return;
     }
-    kedge_auto Sheet *sheet = sheet_new();
+    kedge_auto Sheet *sheet = sheet_new(NULL);
     if (format == FORMAT_TSV) {
         add_exact_columns(sheet, comparison);
         for (guint r = 0; r < comparison->rows->len; r++)

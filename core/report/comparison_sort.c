@@ -22,12 +22,12 @@ static int compare_rows(const void *first, const void *second, void *data)
 static void rank_by_metric(KedgeContext *context, const Comparison *comparison, const char *name)
 {
     const char *const names[] = {name, NULL};
-    g_autoptr(GPtrArray) measures =
-        measures_choose(context, comparison->results, names, comparison->has_seeds);
-    for (guint r = 0; measures && r < comparison->rows->len; r++) {
-        const Measure *measure = measures->pdata[0];
+    g_autoptr(GPtrArray) metrics =
+        metrics_choose(context, comparison->results, names, comparison->has_seeds);
+    for (guint r = 0; metrics && r < comparison->rows->len; r++) {
+        const MetricColumn *metric = metrics->pdata[0];
         Row *row = comparison->rows->pdata[r];
-        row->rank = measure_badness(measure, row_sum_up(context, row, measure).mean);
+        row->rank = metric_badness(metric, row_sum_up(context, row, metric).mean);
     }
 }
 

@@ -2,7 +2,10 @@
 
 #include <math.h>
 
-json_t *json_text(const char *text)
+/* Of all that --format json prints. New members do not raise it. */
+enum { OUTPUT_VERSION = 1 };
+
+json_t *json_from_text(const char *text)
 {
     if (!text)
         return json_null();
@@ -13,7 +16,15 @@ json_t *json_text(const char *text)
     return json_string(valid);
 }
 
-json_t *json_figure(double number)
+json_t *json_from_texts(char *const *texts)
+{
+    json_t *array = json_array();
+    for (; *texts; texts++)
+        json_array_append_new(array, json_from_text(*texts));
+    return array;
+}
+
+json_t *json_from_number(double number)
 {
     if (!isfinite(number))
         return json_null();
@@ -27,14 +38,16 @@ const char *json_get_text(const json_t *object, const char *key)
     return text ? text : "";
 }
 
-double json_get_figure(const json_t *object, const char *key)
+double json_get_number(const json_t *object, const char *key)
 {
     const json_t *member = json_object_get(object, key);
     return json_is_number(member) ? json_number_value(member) : NAN;
 }
 
-void json_print(const json_t *value, FILE *stream)
+void json_print(const char *format, json_t *object, FILE *stream)
 {
-    json_dumpf(value, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
+    json_auto_t *output = json_pack("{ss si}", "format", format, "version", OUTPUT_VERSION);
+    json_object_update(output, object);
+    json_dumpf(output, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(9));
     fputc('\n', stream);
 }

@@ -44,7 +44,7 @@ static const char *usual_baseline(const Results *results)
     return g_strv_contains(keys, SETTING_FOLDER) ? run_setting(first, SETTING_FOLDER) : first->name;
 }
 
-/* Each run's reference; NULL for a run without a model. */
+/* Each run's baseline; NULL for a run without a model. */
 static const RunResult **choose_references(KedgeContext *context, const Results *results,
                                            const char *baseline)
 {
@@ -63,9 +63,9 @@ static const RunResult **choose_references(KedgeContext *context, const Results 
     return references;
 }
 
-static bool visit_family(KedgeContext *context, const Results *results,
-                         const RunResult *const *references, const RunResult *head,
-                         PairingFunc visit, void *data)
+static bool visit_with_baseline(KedgeContext *context, const Results *results,
+                                const RunResult *const *references, const RunResult *head,
+                                PairingFunc visit, void *data)
 {
     kedge_auto KedgeModel *reference = run_load_model(context, head);
     if (!reference || !visit(context, &(Pairing){head, head, reference}, data))
@@ -88,7 +88,7 @@ bool pair_topics(KedgeContext *context, const Results *results, const char *base
         choose_references(context, results, baseline ? baseline : usual_baseline(results));
     for (int i = 0; references && i < results->count; i++)
         if (references[i] == &results->runs[i] &&
-            !visit_family(context, results, references, references[i], visit, data))
+            !visit_with_baseline(context, results, references, references[i], visit, data))
             return false;
     return kedge_ok(context);
 }

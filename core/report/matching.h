@@ -5,16 +5,16 @@
 
 /* A run's model, with its topics paired one to one with those of the run that it is set against. */
 typedef struct {
-    const RunResult *run, *reference; /* the same run, for a reference itself */
+    const RunResult *run, *baseline; /* the same run, for a baseline itself */
     const KedgeModel *model;
-    const int *partners;     /* each topic's in the reference, or -1; NULL for a reference itself */
+    const int *partners;     /* each topic's in the baseline, or -1; NULL for a baseline itself */
     const double *distances; /* the total variation between the two */
 } Pairing;
 
 typedef bool (*PairingFunc)(KedgeContext *context, const Pairing *pairing, void *data);
 
-/* Visits every run that has a model, with two models in memory at a time: a reference, then the
- * runs set against it. A run's reference is its counterpart in `baseline`, which if NULL is the
+/* Visits every run that has a model, with two models in memory at a time: a baseline, then the
+ * runs set against it. A run's baseline is its counterpart in `baseline`, which if NULL is the
  * first variant, else the first folder, else the first run. */
 bool pair_topics(KedgeContext *context, const Results *results, const char *baseline,
                  PairingFunc visit, void *data);

@@ -45,8 +45,8 @@ static bool put_details(KedgeContext *context, const Pairing *pairing, void *dat
     const Page *page = data;
     json_auto_t *details = page_details(context, pairing);
     g_autofree char *attributes =
-        g_strdup_printf("id=\"run-%td\" data-reference=\"%td\"", pairing->run - page->results->runs,
-                        pairing->reference - page->results->runs);
+        g_strdup_printf("id=\"run-%td\" data-baseline=\"%td\"", pairing->run - page->results->runs,
+                        pairing->baseline - page->results->runs);
     if (details)
         put_data(page->stream, attributes, details);
     return details != NULL;

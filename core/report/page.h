@@ -8,7 +8,7 @@
 /* Topics are matched against `baseline`, as pair_topics() takes it. */
 bool page_write(KedgeContext *context, const Results *results, const char *baseline, FILE *stream);
 
-/* Its two parts. */
+/* Its two parts, which report.h describes. */
 bool page_write_overview(KedgeContext *context, const Results *results, FILE *stream);
 bool page_write_details(KedgeContext *context, const Results *results, const char *baseline,
                         FILE *stream);

@@ -2,7 +2,7 @@
 
 #include "io/tsv.h"
 #include "report/comparison.h"
-#include "report/digest.h"
+#include "report/document_summary.h"
 #include "report/words.h"
 
 #include <math.h>
@@ -36,7 +36,7 @@ static json_t *read_table(KedgeContext *context, const char *path)
         json_object_set_new(table, header[c], json_array());
     for (const char *const *cells; (cells = tsv_next_row(reader));)
         for (int c = 0; cells[c]; c++)
-            json_array_append_new(json_object_get(table, header[c]), json_text(cells[c]));
+            json_array_append_new(json_object_get(table, header[c]), json_from_text(cells[c]));
     return table;
 }
 
@@ -61,15 +61,6 @@ static json_t *read_tables(KedgeContext *context, const RunResult *run, const ch
 
 /* The model */
 
-static json_t *list_words(const TopWords *top, int topic)
-{
-    const KedgeVocabulary *vocabulary = kedge_model_vocabulary(top->model);
-    json_t *words = json_array();
-    for (int32_t rank = 0, word; (word = top_words_at(top, topic, rank)) >= 0; rank++)
-        json_array_append_new(words, json_text(kedge_vocabulary_word(vocabulary, word)));
-    return words;
-}
-
 static json_t *list_probabilities(const TopWords *top, int topic)
 {
     const KedgeMatrix64 *topics = kedge_model_topics(top->model);
@@ -89,12 +80,15 @@ static json_t *list_topics(KedgeContext *context, const Pairing *pairing)
     const double *weights = kedge_model_weights(model);
     json_t *topics = json_array();
     for (int k = 0; prominent && characteristic && k < kedge_model_size(model); k++) {
-        g_autofree char *anchor = anchor_to_text(model, k);
-        json_t *topic =
-            json_pack("{ss* so* so so so}", "anchor", anchor, "weight",
-                      weights ? millionths(weights[k]) : NULL, "words", list_words(prominent, k),
-                      "probabilities", list_probabilities(prominent, k), "characteristic",
-                      list_words(characteristic, k));
+        g_auto(GStrv) group = anchor_words(model, k);
+        g_autofree char *anchor = *group ? g_strjoinv(ANCHOR_SEPARATOR, group) : NULL;
+        g_auto(GStrv) prominent_words = top_words_of(prominent, k);
+        g_auto(GStrv) characteristic_words = top_words_of(characteristic, k);
+        json_t *topic = json_pack("{ss* so* so so so}", "anchor", anchor, "weight",
+                                  weights ? millionths(weights[k]) : NULL, "words",
+                                  json_from_texts(prominent_words), "probabilities",
+                                  list_probabilities(prominent, k), "characteristic",
+                                  json_from_texts(characteristic_words));
         if (pairing->partners && pairing->partners[k] >= 0) {
             json_object_set_new(topic, "partner", json_integer(pairing->partners[k]));
             json_object_set_new(topic, "distance", millionths(pairing->distances[k]));
@@ -126,7 +120,7 @@ static json_t *list_correlations(KedgeContext *context, const KedgeMatrix64 *a)
             const double variance_l = total * kedge_row(a, l)[l] - means[l] * means[l];
             const double r =
                 variance_k > 0 && variance_l > 0 ? covariance / sqrt(variance_k * variance_l) : 0;
-            json_array_append_new(row, json_figure(round(100 * CLAMP(r, -1, 1))));
+            json_array_append_new(row, json_from_number(round(100 * CLAMP(r, -1, 1))));
         }
         json_array_append_new(rows, row);
     }
@@ -140,18 +134,18 @@ static json_t *list_fields(char *const *fields)
     json_t *list = json_array();
     for (; *fields; fields++) {
         g_autofree char *start = text_clip(*fields, LONGEST_FIELD);
-        json_array_append_new(list, json_text(start));
+        json_array_append_new(list, json_from_text(start));
     }
     return list;
 }
 
-static json_t *list_examples(const Digest *digest)
+static json_t *list_examples(const DocumentSummary *summary)
 {
     json_t *topics = json_array();
-    for (int k = 0; k < digest->topics; k++) {
-        const Example *examples = digest->typical + (int64_t)k * digest->examples;
+    for (int k = 0; k < summary->topics; k++) {
+        const Example *examples = summary->typical + (int64_t)k * summary->examples;
         json_t *list = json_array();
-        for (int i = 0; i < digest->examples && examples[i].fields; i++)
+        for (int i = 0; i < summary->examples && examples[i].fields; i++)
             json_array_append_new(list, json_pack("{so so}", "share", millionths(examples[i].share),
                                                   "fields", list_fields(examples[i].fields)));
         json_array_append_new(topics, list);
@@ -177,23 +171,23 @@ static json_t *list_groups(const Breakdown *breakdown, int topics)
 /* NULL also if the run's proportions are not those of the model that it saved. */
 static json_t *describe_documents(KedgeContext *context, const RunResult *run, int topics)
 {
-    static const DigestOptions options = {.examples = TYPICAL_DOCUMENTS,
-                                          .most_groups = MOST_GROUPS};
+    static const SummaryOptions options = {.examples = TYPICAL_DOCUMENTS,
+                                           .most_groups = MOST_GROUPS};
     g_autofree char *path = g_build_filename(run->folder, "documents.tsv", NULL);
-    kedge_auto Digest *digest =
-        run_has_documents(run) ? digest_read(context, path, topics, &options) : NULL;
-    if (!digest)
+    kedge_auto DocumentSummary *summary =
+        run_has_documents(run) ? document_summary_read(context, path, topics, &options) : NULL;
+    if (!summary)
         return NULL;
     json_t *breakdowns = json_array();
-    for (guint i = 0; i < digest->breakdowns->len; i++) {
-        const Breakdown *breakdown = digest->breakdowns->pdata[i];
+    for (guint i = 0; i < summary->breakdowns->len; i++) {
+        const Breakdown *breakdown = summary->breakdowns->pdata[i];
         if (breakdown->groups->len > 1)
             json_array_append_new(breakdowns,
-                                  json_pack("{ss so}", "column", digest->fields[breakdown->field],
+                                  json_pack("{ss so}", "column", summary->fields[breakdown->field],
                                             "groups", list_groups(breakdown, topics)));
     }
-    return json_pack("{so so so}", "fields", list_fields(digest->fields), "typical",
-                     list_examples(digest), "breakdowns", breakdowns);
+    return json_pack("{so so so}", "fields", list_fields(summary->fields), "typical",
+                     list_examples(summary), "breakdowns", breakdowns);
 }
 
 json_t *page_details(KedgeContext *context, const Pairing *pairing)
@@ -213,7 +207,7 @@ static json_t *describe_run(KedgeContext *context, const Results *results, const
     static const char *const tables[] = {"trace", NULL};
     json_t *settings = json_object();
     for (char **key = results->keys; *key; key++)
-        json_object_set_new(settings, *key, json_text(run_setting(run, *key)));
+        json_object_set_new(settings, *key, json_from_text(run_setting(run, *key)));
     return json_pack("{ss so sO so}", "name", run->name, "settings", settings, "record",
                      run->record, "traces", read_tables(context, run, tables));
 }

@@ -3,10 +3,11 @@
 #include "report/comparison.h"
 #include "report/page.h"
 #include "report/topics.h"
+#include "values/model_load.h"
 
 bool report_print_topics(KedgeContext *context, const char *model_path)
 {
-    kedge_auto KedgeModel *model = kedge_model_load(context, model_path);
+    kedge_auto KedgeModel *model = model_load_to_show(context, model_path);
     kedge_auto Sheet *sheet =
         model ? topics_words_sheet(context, model, usual_rankings, G_N_ELEMENTS(usual_rankings),
                                    USUAL_WORDS, FORMAT_TERMINAL)

@@ -66,7 +66,7 @@ static bool is_sound_run(const json_t *run)
 
 static bool check_file(KedgeContext *context, const json_t *file, const char *path)
 {
-    const double version = json_get_figure(file, "version");
+    const double version = json_get_number(file, "version");
     if (version > NEWEST_VERSION)
         return kedge_fail(context,
                           "%s has format version %.0f, but this kedge reads up to %d; "
@@ -129,10 +129,10 @@ static void add_runs(Results *results, const json_t *file, const char *folder, c
     json_array_foreach (records, i, record) {
         const char *name = json_get_text(record, "name");
         const bool ok = g_str_equal(json_get_text(record, "status"), "ok");
-        g_autofree char *family = g_regex_replace_literal(seed, name, -1, 0, "", 0, NULL);
+        g_autofree char *seedless_name = g_regex_replace_literal(seed, name, -1, 0, "", 0, NULL);
         results->runs[results->count++] = (RunResult){
             .name = g_build_filename(label ? label : "", name, NULL),
-            .family = g_build_filename(label ? label : "", family, NULL),
+            .seedless_name = g_build_filename(label ? label : "", seedless_name, NULL),
             .folder = g_build_filename(folder, "runs", name, NULL),
             .record = record,
             .plugins = json_object_get(file, "plugins"),
@@ -148,7 +148,7 @@ static void results_clear(void *data)
     Results *results = data;
     for (int i = 0; i < results->count; i++) {
         g_free(results->runs[i].name);
-        g_free(results->runs[i].family);
+        g_free(results->runs[i].seedless_name);
         g_free(results->runs[i].folder);
         json_decref(results->runs[i].settings);
     }
@@ -190,8 +190,7 @@ Results *results_load(KedgeContext *context, const char *const *folders)
 
 bool results_check_documents(KedgeContext *context, const char *path)
 {
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    g_autofree char *run_folder = g_path_get_dirname(absolute);
+    g_autofree char *run_folder = g_path_get_dirname(path);
     g_autofree char *folder = g_canonicalize_filename("../..", run_folder);
     g_autofree char *manifest = g_build_filename(folder, MANIFEST, NULL);
     if (!g_file_test(manifest, G_FILE_TEST_EXISTS))

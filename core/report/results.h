@@ -7,7 +7,7 @@
 
 typedef struct {
     char *name;            /* after its folder's name and a slash, if there are several folders */
-    char *family;          /* the name without its seed */
+    char *seedless_name;   /* the name without its seed */
     char *folder;          /* of the run's own files */
     const json_t *record;  /* its entry in results.json */
     const json_t *plugins; /* what that file says of the plugins */
@@ -37,5 +37,6 @@ KedgeModel *run_load_model(KedgeContext *context, const RunResult *run);
 /* Whether it has a documents.tsv that was inferred with the model that it saved. */
 bool run_has_documents(const RunResult *run);
 
-/* Fails if the file lies in a results folder which says that it is not of its run's saved model. */
+/* Fails if the documents.tsv at the absolute `path` lies in a results folder which says that it is
+ * not of its run's saved model. */
 bool results_check_documents(KedgeContext *context, const char *path);

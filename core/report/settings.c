@@ -39,7 +39,7 @@ static void add_stage(json_t *settings, const json_t *stage)
 json_t *settings_of_run(const json_t *record, const char *folder)
 {
     json_t *settings = json_object();
-    json_object_set_new(settings, SETTING_FOLDER, json_text(folder));
+    json_object_set_new(settings, SETTING_FOLDER, json_from_text(folder));
     json_object_set(settings, SETTING_VARIANT, json_object_get(record, "variant"));
     json_object_update(settings, json_object_get(record, "point"));
     size_t i;

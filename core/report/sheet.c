@@ -27,6 +27,7 @@ static void column_clear(void *column)
 static void cell_clear(void *cell)
 {
     g_free(((Cell *)cell)->text);
+    g_strfreev(((Cell *)cell)->words);
 }
 
 static void sheet_clear(void *data)
@@ -37,9 +38,10 @@ static void sheet_clear(void *data)
     g_ptr_array_unref(sheet->notes);
 }
 
-Sheet *sheet_new(void)
+Sheet *sheet_new(const char *json_format)
 {
     Sheet *sheet = kedge_object_new(sizeof *sheet, sheet_clear);
+    sheet->json_format = json_format;
     sheet->columns = g_array_new(false, false, sizeof(Column));
     g_array_set_clear_func(sheet->columns, column_clear);
     sheet->cells = g_array_new(false, false, sizeof(Cell));
@@ -68,6 +70,14 @@ Cell *sheet_add_text(Sheet *sheet, const char *text)
     const Cell cell = {.text = g_strdup(text ? text : "")};
     g_array_append_val(sheet->cells, cell);
     return &g_array_index(sheet->cells, Cell, sheet->cells->len - 1);
+}
+
+Cell *sheet_add_words(Sheet *sheet, GStrv words, const char *separator)
+{
+    g_autofree char *text = g_strjoinv(separator, words);
+    Cell *cell = sheet_add_text(sheet, text);
+    cell->words = words;
+    return cell;
 }
 
 Cell *sheet_add_number(Sheet *sheet, double number)
@@ -135,14 +145,16 @@ static void print_tsv(const Sheet *sheet, FILE *stream)
 
 static json_t *cell_to_json(const Cell *cell, ColumnKind kind)
 {
+    if (cell->words)
+        return json_from_texts(cell->words);
     if (kind == COLUMN_TEXT)
-        return json_text(cell->text);
-    return json_figure(*cell->text ? g_ascii_strtod(cell->text, NULL) : NAN);
+        return json_from_text(cell->text);
+    return json_from_number(*cell->text ? g_ascii_strtod(cell->text, NULL) : NAN);
 }
 
 static void print_json(const Sheet *sheet, FILE *stream)
 {
-    json_auto_t *rows = json_array();
+    json_t *rows = json_array();
     for (int r = 0; r < sheet_rows(sheet); r++) {
         json_t *row = json_object();
         for (int c = 0; c < sheet_columns(sheet); c++) {
@@ -152,7 +164,8 @@ static void print_json(const Sheet *sheet, FILE *stream)
         }
         json_array_append_new(rows, row);
     }
-    json_print(rows, stream);
+    json_auto_t *table = json_pack("{so}", "rows", rows);
+    json_print(sheet->json_format, table, stream);
 }
 
 void sheet_print(const Sheet *sheet, Format format, FILE *stream)

@@ -9,7 +9,7 @@ typedef enum { FORMAT_TERMINAL, FORMAT_TSV, FORMAT_MARKDOWN, FORMAT_LATEX, FORMA
 #define FORMAT_OPTION(name)                                                                        \
     {                                                                                              \
         "format", 0, 0, G_OPTION_ARG_STRING, name,                                                 \
-            "Print as terminal (the default), tsv, markdown, latex or json", "FORMAT"              \
+            "Print as terminal (default), tsv, markdown, latex or json", "FORMAT"                  \
     }
 
 /* The format that --format names; the terminal's for NULL. */
@@ -30,20 +30,23 @@ typedef struct {
 
 typedef struct {
     char *text;
+    GStrv words; /* of which the text is made, for JSON; or NULL */
     bool best;   /* the best of its column */
     bool cached; /* measured by an earlier run */
     bool faint;  /* of less weight than its neighbours */
 } Cell;
 
 typedef struct {
-    GArray *columns;  /* of Column */
-    GArray *cells;    /* of Cell, row after row */
+    const char *json_format; /* its name in JSON, such as "kedge-topics" */
+    GArray *columns;         /* of Column */
+    GArray *cells;           /* of Cell, row after row */
     int key_columns;  /* the first few, which name a row and are repeated where a table is folded */
     GPtrArray *notes; /* of char *, printed below the table for people but not for programs */
     const char *best_note; /* explains the mark of the best, where there is no bold type for it */
 } Sheet;
 
-Sheet *sheet_new(void);
+/* `json_format` may be NULL if the sheet is never printed as JSON. */
+Sheet *sheet_new(const char *json_format);
 void sheet_add_column(Sheet *sheet, const char *heading, ColumnKind kind);
 void sheet_add_note(Sheet *sheet, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
@@ -51,6 +54,9 @@ void sheet_add_note(Sheet *sheet, const char *format, ...) G_GNUC_PRINTF(2, 3);
 Cell *sheet_add_text(Sheet *sheet, const char *text);
 Cell *sheet_add_number(Sheet *sheet, double number);
 Cell *sheet_add_fixed(Sheet *sheet, double number, int decimals);
+
+/* Takes over `words`, which are an array in JSON and are joined by `separator` elsewhere. */
+Cell *sheet_add_words(Sheet *sheet, GStrv words, const char *separator);
 
 /* A share of 1: a percentage for people, a fraction for programs. */
 Cell *sheet_add_share(Sheet *sheet, double share, Format format);

@@ -1,7 +1,7 @@
 /* The tables of `kedge topics` and `kedge compare --topics`. */
 #pragma once
 
-#include "report/digest.h"
+#include "report/document_summary.h"
 #include "report/results.h"
 #include "report/sheet.h"
 
@@ -18,12 +18,12 @@ Sheet *topics_words_sheet(KedgeContext *context, const KedgeModel *model,
                           const KedgeRanking *rankings, int count, int words, Format format);
 
 /* Each topic's typical documents. */
-Sheet *topics_documents_sheet(KedgeContext *context, const KedgeModel *model, const Digest *digest,
-                              Format format);
+Sheet *topics_documents_sheet(KedgeContext *context, const KedgeModel *model,
+                              const DocumentSummary *summary, Format format);
 
-/* Each topic's mean share for each value of the digest's first metadata column. */
-Sheet *topics_shares_sheet(KedgeContext *context, const KedgeModel *model, const Digest *digest,
-                           Format format);
+/* Each topic's mean share for each value of the summary's first metadata column. */
+Sheet *topics_shares_sheet(KedgeContext *context, const KedgeModel *model,
+                           const DocumentSummary *summary, Format format);
 
 /* Each topic of the baseline, and below it its partner in every other run. */
 Sheet *topics_matched_sheet(KedgeContext *context, const Results *results, const char *baseline,

@@ -6,11 +6,12 @@
 #include <math.h>
 
 typedef struct {
-    const RunResult *run, *reference;
+    const RunResult *run, *baseline;
     int topic;
-    int partner; /* in the reference, or G_MAXINT */
+    int partner; /* in the baseline, or G_MAXINT */
     double distance;
-    char *words;
+    GStrv words;
+    const char *separator;
 } Line;
 
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
 
 static void line_clear(void *line)
 {
-    g_free(((Line *)line)->words);
+    g_strfreev(((Line *)line)->words);
 }
 
 static bool list_topics(KedgeContext *context, const Pairing *pairing, void *data)
@@ -29,7 +30,8 @@ static bool list_topics(KedgeContext *context, const Pairing *pairing, void *dat
     kedge_auto TopWords *top =
         top_words_new(context, pairing->model, KEDGE_RANK_PROBABILITY, listing->words);
     for (int k = 0; top && k < kedge_model_size(pairing->model); k++) {
-        Line line = {pairing->run, pairing->reference, k, k, NAN, top_words_join(top, k)};
+        Line line = {pairing->run,         pairing->baseline, k, k, NAN,
+                     top_words_of(top, k), top->separator};
         if (pairing->partners && pairing->partners[k] >= 0) {
             line.partner = pairing->partners[k];
             line.distance = pairing->distances[k];
@@ -41,22 +43,22 @@ static bool list_topics(KedgeContext *context, const Pairing *pairing, void *dat
     return top != NULL;
 }
 
-/* The sort is stable, so a reference's topic stays ahead of its partners. */
+/* The sort is stable, so a baseline's topic stays ahead of its partners. */
 static int compare_lines(const void *first, const void *second)
 {
     const Line *a = first, *b = second;
-    if (a->reference != b->reference)
-        return a->reference < b->reference ? -1 : 1;
+    if (a->baseline != b->baseline)
+        return a->baseline < b->baseline ? -1 : 1;
     return (a->partner > b->partner) - (a->partner < b->partner);
 }
 
 static void add_line(Sheet *sheet, const Line *line, Format format)
 {
-    if (format == FORMAT_TERMINAL && line->run == line->reference && sheet->cells->len > 0)
+    if (format == FORMAT_TERMINAL && line->run == line->baseline && sheet->cells->len > 0)
         for (int column = 0; column < sheet_columns(sheet); column++)
             sheet_add_text(sheet, NULL);
     if (format_is_exact(format)) {
-        sheet_add_text(sheet, line->reference->name);
+        sheet_add_text(sheet, line->baseline->name);
         sheet_add_number(sheet, line->partner < G_MAXINT ? line->partner + 1.0 : NAN);
     }
     sheet_add_text(sheet, line->run->name);
@@ -67,7 +69,7 @@ static void add_line(Sheet *sheet, const Line *line, Format format)
         sheet_add_fixed(sheet, line->distance, 3);
     else
         sheet_add_text(sheet, "unpaired");
-    sheet_add_text(sheet, line->words);
+    sheet_add_words(sheet, g_strdupv(line->words), line->separator);
 }
 
 Sheet *topics_matched_sheet(KedgeContext *context, const Results *results, const char *baseline,
@@ -83,7 +85,7 @@ Sheet *topics_matched_sheet(KedgeContext *context, const Results *results, const
     }
     g_array_sort(lines, compare_lines);
 
-    Sheet *sheet = sheet_new();
+    Sheet *sheet = sheet_new("kedge-matched-topics");
     if (format_is_exact(format)) {
         sheet_add_column(sheet, "baseline", COLUMN_TEXT);
         sheet_add_column(sheet, "partner", COLUMN_NUMBER);

@@ -34,23 +34,22 @@ int32_t top_words_at(const TopWords *top, int topic, int rank)
     return rank < top->count ? top->words[(int64_t)topic * top->count + rank] : -1;
 }
 
-static char *join(const KedgeModel *model, const int32_t *words, int count, const char *separator)
+static GStrv spell(const KedgeModel *model, const int32_t *words, int count)
 {
-    GString *text = g_string_new(NULL);
-    for (int i = 0; i < count && words[i] >= 0; i++) {
-        g_string_append(text, i > 0 ? separator : "");
-        g_string_append(text, kedge_vocabulary_word(kedge_model_vocabulary(model), words[i]));
-    }
-    return g_string_free(text, false);
+    GStrv texts = g_new0(char *, count + 1);
+    for (int i = 0; i < count && words[i] >= 0; i++)
+        texts[i] = g_strdup(kedge_vocabulary_word(kedge_model_vocabulary(model), words[i]));
+    return texts;
 }
 
-char *top_words_join(const TopWords *top, int topic)
+GStrv top_words_of(const TopWords *top, int topic)
 {
-    return join(top->model, top->words + (int64_t)topic * top->count, top->count, top->separator);
+    return spell(top->model, top->words + (int64_t)topic * top->count, top->count);
 }
 
-char *anchor_to_text(const KedgeModel *model, int topic)
+GStrv anchor_words(const KedgeModel *model, int topic)
 {
     const KedgeAnchor *anchors = kedge_model_anchors(model);
-    return anchors ? join(model, anchors[topic].words, anchors[topic].word_count, "+") : NULL;
+    return anchors ? spell(model, anchors[topic].words, anchors[topic].word_count)
+                   : g_new0(char *, 1);
 }

@@ -17,8 +17,10 @@ TopWords *top_words_new(KedgeContext *context, const KedgeModel *model, KedgeRan
 /* The number of a topic's word in the vocabulary, or -1 past the last. */
 int32_t top_words_at(const TopWords *top, int topic, int rank);
 
-/* A topic's words on one line, for g_free(). */
-char *top_words_join(const TopWords *top, int topic);
+/* A topic's words, for g_strfreev(). */
+GStrv top_words_of(const TopWords *top, int topic);
 
-/* A topic's anchor, a group's words joined by '+', for g_free(); NULL if the model has none. */
-char *anchor_to_text(const KedgeModel *model, int topic);
+/* A topic's anchor word or group of words, for g_strfreev(); empty if the model has no anchors. */
+GStrv anchor_words(const KedgeModel *model, int topic);
+
+#define ANCHOR_SEPARATOR "+"

@@ -79,11 +79,31 @@ def tsv_has_every_metric_unmarked():
 @test
 def json_says_which_is_best():
     found = json.loads(show(sweep(), "--format", "json"))
-    assert found["version"] == 1 and found["settings"] == ["variant", "topics"]
+    assert (found["format"], found["version"]) == ("kedge-comparison", 1)
+    assert found["settings"] == ["variant", "topics"]
     assert found["metrics"][0]["better"] == "higher"
     figures = [row["metrics"]["npmi"] for row in found["rows"]]
     assert column(figures, "value") == [0.125, 0.25, -0.5, 0.375]
     assert column(figures, "best") == [False, False, False, True]
+
+
+@test
+def rows_that_show_the_best_value_are_all_marked():
+    scores = {"a": (0.50001, 2.0001), "b": (0.50002, 2.0002), "c": (0.25, 2.0003)}
+    runs = [run(name, stage("s", {"npmi": x, "error": y})) for name, (x, y) in scores.items()]
+    lines = show(save_results("ties", *runs), "--metrics=npmi,error").splitlines()
+    assert [line.split()[1:] for line in lines[1:4]] == [
+        ["0.500*", "2.00"],
+        ["0.500*", "2.00"],
+        ["0.250", "2.00"],
+    ]
+
+
+@test
+def names_are_utf8_in_any_locale():
+    folder = save_results("named", *(run(v, stage("s", {"größe": len(v)})) for v in ["é", "bb"]))
+    flags = "--baseline=é", "--metrics=größe", "--sort=größe", "--format=tsv"
+    assert kedge("compare", folder, *flags, env={"LC_ALL": "C"}).stdout.endswith("\t2\t1\n")
 
 
 @test
@@ -251,9 +271,11 @@ def markdown_keeps_markup_as_text():
 @test
 def latex_keeps_markup_as_text():
     lines = show(*marked_up(), "latex").splitlines()
-    assert lines[0] == r"\begin{tabular}{lrr}" and lines[7] == r"\end{tabular}"
+    assert lines[3] == r"\standin{�}{{[U+FFFD]}}%"
+    del lines[:4]
+    assert lines[0] == r"\begin{tabular}{lrr}" and lines[7] == r"\end{tabular}\endgroup"
     assert lines[4:6] == [
-        r"{[}a]\textbar{}{*}b{*}\_\textless{}i\textgreater{}\&\textasciigrave{}c\textasciigrave{} ?"
+        r"{[}a]\textbar{}{*}b{*}\_\textless{}i\textgreater{}\&\textasciigrave{}c\textasciigrave{} �"
         r" & \textbf{$-$0.500} & 1$^\dagger$ \\",
         r"\textbackslash{}input\{x\}\$\%\#\textasciitilde{}\textasciicircum{}-{}-\_ a\_b http://x"
         r" www.y & $-$1.500 & 1$^\dagger$ \\",
@@ -277,7 +299,8 @@ def latex_has_powers_of_ten_and_no_ligatures():
     ("--sort=zzz", "there are npmi, error", 2),
     ("--baseline=ap,topics=5", "such as 'ap,topics=5,words=9'", 2),
     ("--format=xml", "unknown --format 'xml'", 2),
-    ("--words=0", "from 1", 2),
+    ("--topics --words=0", "at least 1", 2),
+    ("--words=3", "add --topics", 2),
     ("--topics --sort=npmi", "shows no metrics", 2),
     ("--topics", "no run of sweep saved a model", 1),
     ("elsewhere", "elsewhere is not a results folder", 1),

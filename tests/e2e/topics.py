@@ -2,6 +2,8 @@
 
 import csv
 import json
+import shutil
+import subprocess
 import unicodedata
 
 import harness
@@ -66,7 +68,9 @@ def each_ranking_is_a_column():
 def a_model_may_lack_weights_and_anchors_and_words_may_hold_spaces():
     model = save_model("model", [[0.25, 0.75]], ["tea", "whole milk"])
     found = json.loads(show(model, "--rank", "probability", "-n", 2**31 - 1, "--format", "json"))
-    assert found == [{"topic": 1, "prominent": "whole milk, tea"}]
+    row = {"topic": 1, "weight": None, "anchor": [], "prominent": ["whole milk", "tea"]}
+    assert found == {"format": "kedge-topics", "version": 1, "rows": [row]}
+    assert show(model, "--rank", "probability").splitlines()[1] == "    1  whole milk, tea"
 
 
 @cases(21, 40, 41, 70)
@@ -111,11 +115,50 @@ def shares_by_a_column_are_means_in_the_order_of_its_numbers():
 
 @test
 def metadata_does_not_take_the_place_of_a_column_of_the_table():
-    documents = [["id", "topic", "documents", "topic_1", "topic_2"], ["a", "pets", "x", 1, 0]]
+    documents = [["id", "topic", "input_topic", "documents", "topic_1", "topic_2"], [*"abcd", 1, 0]]
     folder = save_results("labelled", run("default", model=MODEL, documents=documents))
-    (row,) = json.loads(show(folder, "--documents", 1, "--format", "json"))
-    assert (row["topic"], row["input_topic"]) == (1, "pets")
+    (row,) = json.loads(show(folder, "--documents", 1, "--format", "json"))["rows"]
+    assert (row["topic"], row["input_input_topic"], row["input_topic"]) == (1, "b", "c")
     assert table(folder, "--by", "documents")[0][:2] == ["input_documents", "documents"]
+
+
+@test
+def json_has_a_format_and_the_columns_of_tsv():
+    folder = fitted()
+    for name, flags in [
+        ("kedge-topics", []),
+        ("kedge-typical-documents", ["--documents=1"]),
+        ("kedge-topic-shares", ["--by=year"]),
+    ]:
+        found, rows = json.loads(show(folder, *flags, "--format=json")), table(folder, *flags)
+        assert (found["format"], found["version"]) == (name, 1)
+        assert [list(row) for row in found["rows"]] == [rows[0]] * (len(rows) - 1)
+    assert json.loads(show(folder, "--format=json"))["rows"][1]["anchor"] == ["car", "bus"]
+
+
+def foreign_table():
+    words = ["−1", "naïve", "αβοω", "日本", "þąę", "«я»", "e\u0301", "\x07"]
+    return show(save_model("model", [[1 / 8] * 8], words), "--rank=probability", "--format=latex")
+
+
+@test
+def latex_has_stand_ins_for_what_pdflatex_may_lack():
+    latex = foreign_table()
+    for stand_in in ["{−}{$-$}", r"{α}{$\alpha$}", r"{ω}{$\omega$}", "{日}{{[U+65E5]}}"]:
+        assert latex.count(rf"\standin{stand_in}") == 1
+    assert latex.count(r"\fontencoding{T1}") == 1 and r"\standin{ï}" not in latex
+    assert "−1 naïve αβοω 日本 þąę «я»" in latex
+
+
+@test
+def pdflatex_takes_any_word():
+    if not shutil.which("pdflatex"):
+        raise harness.Skip("needs pdflatex")
+    harness.write("table.tex", foreign_table())
+    document = r"\documentclass{article}\begin{document}\input{table}\end{document}"
+    command = ["pdflatex", "-halt-on-error", "-draftmode", harness.write("paper.tex", document)]
+    result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+    assert result.returncode == 0, result.stdout[-1000:]
 
 
 @test
@@ -135,8 +178,10 @@ def proportions_of_an_earlier_model_are_refused():
 @cases(
     ("--by=party", "no column 'party'; they have year"),
     ("--rank=best", "unknown --rank 'best'"),
-    ("--words=0", "from 1"),
-    ("--by=year --documents=1", "give one"),
+    ("--words=0", "--words takes a whole number of at least 1, not '0'"),
+    ("--documents=0", "--documents takes a whole number"),
+    ("--by=year --words=3", "one at a time"),
+    ("--by=year --documents=1", "one at a time"),
 )
 def refuses(arguments, message):
     assert message in kedge("topics", fitted(), *arguments.split(), status=2).stderr

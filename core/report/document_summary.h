@@ -30,19 +30,19 @@ typedef struct {
     int examples;       /* for each topic */
     const char *column; /* the one to break the shares down by, or NULL */
     int most_groups;    /* if not 0, also by every column with no more values than this */
-} DigestOptions;
+} SummaryOptions;
 
 typedef struct {
     int topics, examples;
     GStrv fields;          /* the names of the id and of the metadata */
     Example *typical;      /* topic after topic, by falling share, ties in input order */
     GPtrArray *breakdowns; /* of Breakdown */
-} Digest;
+} DocumentSummary;
 
-/* The documents.tsv that belongs to a model as kedge_model_load() finds it, or NULL. For g_free().
- */
-char *digest_find_file(const char *model_path);
+/* The absolute path, for g_free(), of the documents.tsv that was inferred with a model. Fails if
+ * there is none. `model_path` is as kedge_model_load() takes it. */
+char *document_summary_find_file(KedgeContext *context, const char *model_path);
 
 /* Documents without a known word count nowhere. */
-Digest *digest_read(KedgeContext *context, const char *path, int topics,
-                    const DigestOptions *options);
+DocumentSummary *document_summary_read(KedgeContext *context, const char *path, int topics,
+                                       const SummaryOptions *options);

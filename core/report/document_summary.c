@@ -1,30 +1,29 @@
-#include "report/digest.h"
+#include "report/document_summary.h"
 
 #include "base/context.h"
 #include "io/tsv.h"
+#include "report/results.h"
 #include "report/value.h"
+#include "values/model_folder.h"
 
 #include <math.h>
 
-static char *file_in(const char *folder, const char *name)
+char *document_summary_find_file(KedgeContext *context, const char *model_path)
 {
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
-}
-
-char *digest_find_file(const char *model_path)
-{
-    g_autofree char *runs = g_build_filename(model_path, "runs", NULL);
-    g_autoptr(GDir) listing = g_dir_open(runs, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *run = g_build_filename(runs, name, NULL);
-        g_autofree char *topics = file_in(run, "model/topics.npy");
-        if (topics)
-            return file_in(run, "documents.tsv");
-    }
-    g_autofree char *absolute = g_canonicalize_filename(model_path, NULL);
-    return file_in(model_path,
-                   g_str_has_suffix(absolute, "/model") ? "../documents.tsv" : "documents.tsv");
+    kedge_auto ModelFolder *model = model_folder_open(context, model_path);
+    if (!model)
+        return NULL;
+    g_autofree char *folder = g_canonicalize_filename(model->path, NULL);
+    const bool in_run = g_str_has_suffix(folder, "/model");
+    g_autofree char *path =
+        g_canonicalize_filename(in_run ? "../documents.tsv" : "documents.tsv", folder);
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        kedge_fail(context,
+                   "%s has no documents.tsv; end its pipeline with a stage that infers "
+                   "proportions, such as infer.em",
+                   model_path);
+    return kedge_ok(context) && results_check_documents(context, path) ? g_steal_pointer(&path)
+                                                                       : NULL;
 }
 
 /* Typical documents */
@@ -37,16 +36,17 @@ static GStrv copy_cells(const char *const *cells, guint count)
     return copy;
 }
 
-static void offer_example(Digest *digest, int topic, double share, const char *const *cells)
+static void offer_example(DocumentSummary *summary, int topic, double share,
+                          const char *const *cells)
 {
-    Example *list = digest->typical + (int64_t)topic * digest->examples;
-    int place = digest->examples - 1;
+    Example *list = summary->typical + (int64_t)topic * summary->examples;
+    int place = summary->examples - 1;
     if (place < 0 || share <= list[place].share)
         return;
     g_strfreev(list[place].fields);
     for (; place > 0 && share > list[place - 1].share; place--)
         list[place] = list[place - 1];
-    list[place] = (Example){share, copy_cells(cells, g_strv_length(digest->fields))};
+    list[place] = (Example){share, copy_cells(cells, g_strv_length(summary->fields))};
 }
 
 /* Shares by metadata */
@@ -67,22 +67,23 @@ static void breakdown_free(void *data)
     g_free(breakdown);
 }
 
-static void add_breakdown(Digest *digest, int field)
+static void add_breakdown(DocumentSummary *summary, int field)
 {
     Breakdown *breakdown = g_new(Breakdown, 1);
     *breakdown = (Breakdown){.field = field,
                              .groups = g_ptr_array_new_with_free_func(group_free),
                              .by_value = g_hash_table_new(g_str_hash, g_str_equal)};
-    g_ptr_array_add(digest->breakdowns, breakdown);
+    g_ptr_array_add(summary->breakdowns, breakdown);
 }
 
-static bool choose_breakdowns(KedgeContext *context, Digest *digest, const DigestOptions *options)
+static bool choose_breakdowns(KedgeContext *context, DocumentSummary *summary,
+                              const SummaryOptions *options)
 {
-    char **metadata = digest->fields + 1;
+    char **metadata = summary->fields + 1;
     for (int i = 0; metadata[i]; i++)
         if (options->most_groups > 0 || g_strcmp0(metadata[i], options->column) == 0)
-            add_breakdown(digest, i + 1);
-    if (!options->column || digest->breakdowns->len > 0)
+            add_breakdown(summary, i + 1);
+    if (!options->column || summary->breakdowns->len > 0)
         return true;
     g_autofree char *known = g_strjoinv(", ", metadata);
     return context_fail_with(context, KEDGE_ERROR_USAGE,
@@ -125,41 +126,42 @@ static bool parse_shares(const char *const *cells, int topics, double *shares)
     return true;
 }
 
-static void add_document(KedgeContext *context, Digest *digest, const char *const *cells,
+static void add_document(KedgeContext *context, DocumentSummary *summary, const char *const *cells,
                          const double *shares, int most_groups)
 {
-    for (int k = 0; k < digest->topics; k++)
-        offer_example(digest, k, shares[k], cells);
-    for (guint i = digest->breakdowns->len; i-- > 0;) {
-        Breakdown *breakdown = digest->breakdowns->pdata[i];
-        add_to_group(context, breakdown, cells[breakdown->field], shares, digest->topics);
+    for (int k = 0; k < summary->topics; k++)
+        offer_example(summary, k, shares[k], cells);
+    for (guint i = summary->breakdowns->len; i-- > 0;) {
+        Breakdown *breakdown = summary->breakdowns->pdata[i];
+        add_to_group(context, breakdown, cells[breakdown->field], shares, summary->topics);
         if (most_groups > 0 && breakdown->groups->len > (guint)most_groups)
-            g_ptr_array_remove_index(digest->breakdowns, i);
+            g_ptr_array_remove_index(summary->breakdowns, i);
     }
 }
 
-static void digest_clear(void *data)
+static void summary_clear(void *data)
 {
-    Digest *digest = data;
-    for (int64_t i = 0; digest->typical && i < (int64_t)digest->topics * digest->examples; i++)
-        g_strfreev(digest->typical[i].fields);
-    kedge_unref(digest->typical);
-    g_ptr_array_unref(digest->breakdowns);
-    g_strfreev(digest->fields);
+    DocumentSummary *summary = data;
+    for (int64_t i = 0; summary->typical && i < (int64_t)summary->topics * summary->examples; i++)
+        g_strfreev(summary->typical[i].fields);
+    kedge_unref(summary->typical);
+    g_ptr_array_unref(summary->breakdowns);
+    g_strfreev(summary->fields);
 }
 
-static Digest *digest_new(KedgeContext *context, const char *const *header, int fields, int topics,
-                          const DigestOptions *options)
+static DocumentSummary *summary_new(KedgeContext *context, const char *const *header, int fields,
+                                    int topics, const SummaryOptions *options)
 {
-    kedge_auto Digest *digest = kedge_object_new(sizeof *digest, digest_clear);
-    *digest =
-        (Digest){.topics = topics,
-                 .examples = options->examples,
-                 .fields = copy_cells(header, fields),
-                 .typical = kedge_array(context, Example, (int64_t)topics * options->examples),
-                 .breakdowns = g_ptr_array_new_with_free_func(breakdown_free)};
-    return digest->typical && choose_breakdowns(context, digest, options) ? g_steal_pointer(&digest)
-                                                                          : NULL;
+    kedge_auto DocumentSummary *summary = kedge_object_new(sizeof *summary, summary_clear);
+    *summary = (DocumentSummary){
+        .topics = topics,
+        .examples = options->examples,
+        .fields = copy_cells(header, fields),
+        .typical = kedge_array(context, Example, (int64_t)topics * options->examples),
+        .breakdowns = g_ptr_array_new_with_free_func(breakdown_free)};
+    return summary->typical && choose_breakdowns(context, summary, options)
+               ? g_steal_pointer(&summary)
+               : NULL;
 }
 
 /* How many columns come before topic_1 … topic_K; 0 unless the header ends with just those. */
@@ -170,8 +172,8 @@ static int count_fields(const char *const *header, int topics)
     return fields > 0 && g_str_equal(header[columns - 1], last) ? fields : 0;
 }
 
-Digest *digest_read(KedgeContext *context, const char *path, int topics,
-                    const DigestOptions *options)
+DocumentSummary *document_summary_read(KedgeContext *context, const char *path, int topics,
+                                       const SummaryOptions *options)
 {
     kedge_auto TsvReader *reader = tsv_open(context, path);
     kedge_auto double *shares = kedge_array(context, double, topics);
@@ -183,18 +185,19 @@ Digest *digest_read(KedgeContext *context, const char *path, int topics,
                    path, topics);
         return NULL;
     }
-    kedge_auto Digest *digest = digest_new(context, tsv_header(reader), fields, topics, options);
-    if (!digest)
+    kedge_auto DocumentSummary *summary =
+        summary_new(context, tsv_header(reader), fields, topics, options);
+    if (!summary)
         return NULL;
 
     for (const char *const *cells; (cells = tsv_next_row(reader));) {
         if (parse_shares(cells + fields, topics, shares))
-            add_document(context, digest, cells, shares, options->most_groups);
+            add_document(context, summary, cells, shares, options->most_groups);
         else if (*cells[fields])
             kedge_fail(context, "%s: a share of document '%s' is no number; the file is damaged",
                        path, cells[0]);
     }
-    for (guint i = 0; i < digest->breakdowns->len; i++)
-        g_ptr_array_sort(((Breakdown *)digest->breakdowns->pdata[i])->groups, compare_groups);
-    return kedge_ok(context) ? g_steal_pointer(&digest) : NULL;
+    for (guint i = 0; i < summary->breakdowns->len; i++)
+        g_ptr_array_sort(((Breakdown *)summary->breakdowns->pdata[i])->groups, compare_groups);
+    return kedge_ok(context) ? g_steal_pointer(&summary) : NULL;
 }
