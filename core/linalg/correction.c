@@ -1,7 +1,8 @@
 /* E_ij = max(−y_i · y_j − shift, 0) where i or j is in the watched set I (Lee, Cho, Dong, Mimno and
  * Bindel 2021). Finding its entries takes the product Y Y_Iᵀ, O(N |I| K), of which each tile is
- * reduced to one bit an entry while it is in cache. Applying it takes O(K) for each marked entry.
- */
+ * reduced to one bit an entry while it is in cache. Applying E takes O(K) for each such bit. */
+#include "linalg/matrix.h"
+
 #include <cblas.h>
 #include <kedge/rectify.h>
 #include <kedge/vector.h>
@@ -16,6 +17,7 @@ enum { LANE_BITS = 32, SPAN = LANE_BITS * KEDGE_LANES, TILE_ROWS = 512 };
 
 struct KedgeCorrection {
     float shift;
+    int64_t rows;        /* N */
     int64_t size, spans; /* |I|, and the Marks in a row */
     int64_t *watched;    /* I, rising */
     int32_t *diagonal;   /* each row's place in I, or |I| */
@@ -91,6 +93,7 @@ KedgeCorrection *kedge_correction_new(KedgeContext *context, const KedgeMatrix *
 {
     kedge_auto KedgeCorrection *e = kedge_object_new(sizeof *e, correction_clear);
     e->shift = (float)shift;
+    e->rows = y->rows;
     for (int64_t i = 0; i < y->rows; i++)
         e->size += !watched || watched[i];
     e->spans = (e->size + SPAN - 1) / SPAN;
@@ -253,13 +256,15 @@ KEDGE_KERNEL(add_mirrored, (const KedgeBlock *block, void *data), (block, data))
 KedgeNegatives kedge_correction_apply(KedgeContext *context, const KedgeCorrection *e,
                                       const KedgeMatrix *y, const KedgeMatrix *x, KedgeMatrix *z)
 {
+    KedgeNegatives total = {0};
+    if (!shapes_agree(context, y->rows == e->rows && x->rows == e->rows && same_shape(x, z)))
+        return total;
     const int64_t part_rows = CLAMP(y->rows / PARTS + 1, LEAST_PART_ROWS, MOST_PART_ROWS);
     const int64_t part_count = (y->rows + part_rows - 1) / part_rows;
     kedge_auto KedgeMatrix *y_watched = gather(context, e, y);
     kedge_auto KedgeMatrix *x_watched = x == y ? kedge_ref(y_watched) : gather(context, e, x);
     kedge_auto KedgeMatrix *mirrored = kedge_matrix_new(context, part_count * e->size, x->columns);
     kedge_auto Part *parts = kedge_array(context, Part, part_count);
-    KedgeNegatives total = {0};
     if (!parts)
         return total;
     for (int64_t p = 0; p < part_count; p++)
@@ -275,4 +280,32 @@ KedgeNegatives kedge_correction_apply(KedgeContext *context, const KedgeCorrecti
         total.lowest = MIN(total.lowest, parts[p].negatives.lowest);
     }
     return total;
+}
+
+/* As an operator */
+
+typedef struct {
+    const KedgeCorrection *e;
+    const KedgeMatrix *y;
+} Operands;
+
+static void operands_clear(void *data)
+{
+    const Operands *operands = data;
+    kedge_unref(operands->e);
+    kedge_unref(operands->y);
+}
+
+static void apply_operands(KedgeContext *context, const void *data, const KedgeMatrix *x,
+                           KedgeMatrix *z)
+{
+    const Operands *operands = data;
+    kedge_correction_apply(context, operands->e, operands->y, x, z);
+}
+
+KedgeOperator *kedge_correction_operator(const KedgeCorrection *e, const KedgeMatrix *y)
+{
+    kedge_auto Operands *operands = kedge_object_new(sizeof *operands, operands_clear);
+    *operands = (Operands){kedge_ref(e), kedge_ref(y)};
+    return kedge_operator_new(e->rows, apply_operands, operands);
 }

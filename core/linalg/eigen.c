@@ -2,10 +2,9 @@
  * whole matrix where a Krylov basis would fill most of the space. */
 #include "linalg/krylov.h"
 #include "linalg/orthonormal.h"
-#include "linalg/shape.h"
+#include "linalg/matrix.h"
 
 #include <kedge/random.h>
-#include <kedge/vector.h>
 #include <math.h>
 #include <string.h>
 
@@ -53,7 +52,6 @@ KedgeEigen *kedge_eigen_new(KedgeContext *context, int64_t size, int pairs, int 
     return kedge_ok(context) ? kedge_ref(eigen) : NULL;
 }
 
-/* A guess of too many columns is folded, so that each of them has a part in the start. */
 void kedge_eigen_start_from(KedgeContext *context, KedgeEigen *eigen, const KedgeMatrix *guess)
 {
     KedgeMatrix *start = eigen->vectors;
@@ -61,23 +59,34 @@ void kedge_eigen_start_from(KedgeContext *context, KedgeEigen *eigen, const Kedg
         return;
     const double norm = kedge_matrix_norm(context, guess);
     const float scale = norm > 0 ? (float)(1 / norm) : 0;
-    for (int64_t i = 0; i < start->rows; i++) {
-        float *row = memset(kedge_row(start, i), 0, (size_t)start->columns * sizeof *row);
-        for (int64_t first = 0; first < guess->columns; first += start->columns)
-            for (int64_t k = 0; k < MIN(start->columns, guess->columns - first); k++)
-                row[k] += scale * kedge_row(guess, i)[first + k];
-    }
-    start_at_random(context, eigen, guess->columns);
+    const int64_t taken = MIN(guess->columns, eigen->pairs);
+    for (int64_t i = 0; i < start->rows; i++)
+        for (int64_t k = 0; k < start->columns; k++)
+            kedge_row(start, i)[k] = k < taken ? scale * kedge_row(guess, i)[k] : 0;
+    start_at_random(context, eigen, taken);
 }
 
-void kedge_eigen_weigh_start(KedgeEigen *eigen, const double *weights)
+typedef struct {
+    KedgeMatrix *start;
+    const double *weights;
+} Weighing;
+
+static void weigh_rows(const KedgeBlock *block, void *data)
 {
-    KedgeMatrix *start = eigen->vectors;
-    for (int64_t i = 0; i < start->rows; i++) {
-        KedgeVector *row = (KedgeVector *)kedge_row(start, i);
-        for (int64_t v = 0; v < start->stride / KEDGE_LANES; v++)
-            row[v] *= (float)weights[i];
+    const Weighing *weighing = data;
+    const int64_t columns = weighing->start->columns;
+    for (int64_t i = block->begin; i < block->end; i++) {
+        const float weight = (float)weighing->weights[i];
+        float *row = kedge_row(weighing->start, i);
+        for (int64_t k = 0; k < columns; k++)
+            row[k] *= weight;
     }
+}
+
+void kedge_eigen_weigh_start(KedgeContext *context, KedgeEigen *eigen, const double *weights)
+{
+    kedge_parallel(context, eigen->vectors->rows, BLOCK_ROWS, 0, weigh_rows,
+                   &(Weighing){eigen->vectors, weights});
 }
 
 void kedge_eigen_show_progress(KedgeEigen *eigen)

@@ -9,7 +9,7 @@
 #include "linalg/krylov.h"
 
 #include "linalg/orthonormal.h"
-#include "linalg/shape.h"
+#include "linalg/matrix.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,8 @@
 /* Measures and the PSD projection of a matrix held as Y Yᵀ, none of which forms that matrix. */
+#include "linalg/matrix.h"
+
 #include <cblas.h>
 #include <kedge/rectify.h>
-#include <kedge/vector.h>
 #include <lapacke.h>
 #include <math.h>
 
@@ -60,25 +61,10 @@ double kedge_lowrank_project(KedgeContext *context, KedgeEigen *eigen, const Ked
     return relative_distance(context, y, before);
 }
 
-KEDGE_KERNEL(sum_columns, (const KedgeBlock *block, void *data), (block, data))
-{
-    const KedgeMatrix *y = data;
-    for (int64_t j = 0; j < y->stride; j += KEDGE_LANES) {
-        KedgeVector sum = {0};
-        for (int64_t i = block->begin; i < block->end; i++)
-            sum += *(const KedgeVector *)(kedge_row(y, i) + j);
-        for (int lane = 0; lane < KEDGE_LANES; lane++)
-            block->sums[j + lane] = sum[lane];
-    }
-}
-
 double kedge_lowrank_sum(KedgeContext *context, const KedgeMatrix *y)
 {
-    kedge_auto double *sums = kedge_array(context, double, y->stride);
-    if (!sums)
-        return 0;
-    kedge_parallel_sum(context, y->rows, BLOCK_ROWS, 0, sum_columns, (void *)y, sums, y->stride);
-    return cblas_ddot((int)y->columns, sums, 1, sums, 1);
+    kedge_auto double *sums = column_sums(context, y);
+    return sums ? cblas_ddot((int)y->columns, sums, 1, sums, 1) : 0;
 }
 
 double kedge_lowrank_norm(KedgeContext *context, const KedgeMatrix *y, KedgeMatrix64 *gram)

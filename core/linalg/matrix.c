@@ -1,5 +1,5 @@
 /* Dense matrices: making them, and what is done to them entry by entry. */
-#include "linalg/shape.h"
+#include "linalg/matrix.h"
 
 #include <kedge/vector.h>
 #include <math.h>
@@ -154,6 +154,24 @@ static double moment(KedgeContext *context, const KedgeMatrix *a, const KedgeMat
     kedge_parallel_sum(context, a->rows, block_rows(a), 0, sum_moments, &(Difference){a, b},
                        moments, MOMENTS);
     return moments[which];
+}
+
+KEDGE_KERNEL(sum_columns, (const KedgeBlock *block, void *data), (block, data))
+{
+    const KedgeMatrix a = *(const KedgeMatrix *)data;
+    double *restrict sums = block->sums;
+    for (int64_t i = block->begin; i < block->end; i++)
+        for (int64_t j = 0; j < a.columns; j++)
+            sums[j] += kedge_row(&a, i)[j];
+}
+
+double *column_sums(KedgeContext *context, const KedgeMatrix *a)
+{
+    kedge_auto double *sums = kedge_array(context, double, a->columns);
+    if (!sums || !kedge_parallel_sum(context, a->rows, block_rows(a), 0, sum_columns, (void *)a,
+                                     sums, a->columns))
+        return NULL;
+    return g_steal_pointer(&sums);
 }
 
 double kedge_matrix_sum(KedgeContext *context, const KedgeMatrix *a)

@@ -1,7 +1,8 @@
 /* Symmetric operators. Each adds its product into Y, so that a sum needs no matrix in between. */
-#include "linalg/shape.h"
+#include "linalg/matrix.h"
 
 #include <kedge/operator.h>
+#include <kedge/vector.h>
 #include <string.h>
 
 enum { BLOCK_ROWS = 1024 };
@@ -30,7 +31,7 @@ int64_t kedge_operator_size(const KedgeOperator *a)
     return a->size;
 }
 
-static void add_product(KedgeContext *context, const KedgeOperator *a, const KedgeMatrix *x,
+void kedge_operator_add(KedgeContext *context, const KedgeOperator *a, const KedgeMatrix *x,
                         KedgeMatrix *y)
 {
     if (shapes_agree(context, x->rows == a->size && same_shape(x, y)))
@@ -48,7 +49,19 @@ void kedge_operator_apply(KedgeContext *context, const KedgeOperator *a, const K
                           KedgeMatrix *y)
 {
     kedge_parallel(context, y->rows, BLOCK_ROWS, 0, zero_rows, y);
-    add_product(context, a, x, y);
+    kedge_operator_add(context, a, x, y);
+}
+
+KedgeMatrix *kedge_operator_row_sums(KedgeContext *context, const KedgeOperator *a)
+{
+    kedge_auto KedgeMatrix *ones = kedge_matrix_new(context, a->size, 1);
+    kedge_auto KedgeMatrix *sums = kedge_matrix_new(context, a->size, 1);
+    if (!ones || !sums)
+        return NULL;
+    for (int64_t i = 0; i < a->size; i++)
+        *kedge_row(ones, i) = 1;
+    kedge_operator_add(context, a, ones, sums);
+    return kedge_ok(context) ? g_steal_pointer(&sums) : NULL;
 }
 
 static void apply_dense(KedgeContext *context, const void *data, const KedgeMatrix *x,
@@ -79,37 +92,33 @@ KedgeOperator *kedge_operator_lowrank(const KedgeMatrix *y)
 }
 
 typedef struct {
-    const KedgeMatrix *x;
+    const float *row;
     KedgeMatrix *y;
-    double value;
-    const double *column_sums;
-} Constant;
+} RowAddition;
 
-static void sum_columns(const KedgeBlock *block, void *data)
+KEDGE_KERNEL(add_to_each_row, (const KedgeBlock *block, void *data), (block, data))
 {
-    const KedgeMatrix *x = ((const Constant *)data)->x;
-    for (int64_t i = block->begin; i < block->end; i++)
-        for (int64_t j = 0; j < x->columns; j++)
-            block->sums[j] += kedge_row(x, i)[j];
+    const RowAddition add = *(const RowAddition *)data;
+    const int64_t stride = add.y->stride;
+    for (int64_t i = block->begin; i < block->end; i++) {
+        float *y = kedge_row(add.y, i);
+        for (int64_t j = 0; j < stride; j += KEDGE_LANES)
+            *(KedgeVector *)(y + j) += *(const KedgeVector *)(add.row + j);
+    }
 }
 
-static void add_column_sums(const KedgeBlock *block, void *data)
-{
-    const Constant *constant = data;
-    for (int64_t i = block->begin; i < block->end; i++)
-        for (int64_t j = 0; j < constant->y->columns; j++)
-            kedge_row(constant->y, i)[j] += (float)(constant->value * constant->column_sums[j]);
-}
-
+/* Every row of value · e eᵀ X is value · eᵀX. */
 static void apply_constant(KedgeContext *context, const void *data, const KedgeMatrix *x,
                            KedgeMatrix *y)
 {
-    kedge_auto double *sums = kedge_array(context, double, x->columns);
-    if (!sums)
+    const double *value = data;
+    kedge_auto double *sums = column_sums(context, x);
+    kedge_auto float *row = kedge_array(context, float, x->stride);
+    if (!sums || !row)
         return;
-    Constant constant = {x, y, *(const double *)data, sums};
-    kedge_parallel_sum(context, x->rows, BLOCK_ROWS, 0, sum_columns, &constant, sums, x->columns);
-    kedge_parallel(context, y->rows, BLOCK_ROWS, 0, add_column_sums, &constant);
+    for (int64_t j = 0; j < x->columns; j++)
+        row[j] = (float)(*value * sums[j]);
+    kedge_parallel(context, y->rows, BLOCK_ROWS, 0, add_to_each_row, &(RowAddition){row, y});
 }
 
 KedgeOperator *kedge_operator_constant(int64_t size, double value)
@@ -133,8 +142,8 @@ static void sum_clear(void *data)
 static void apply_sum(KedgeContext *context, const void *data, const KedgeMatrix *x, KedgeMatrix *y)
 {
     const Sum *sum = data;
-    add_product(context, sum->a, x, y);
-    add_product(context, sum->b, x, y);
+    kedge_operator_add(context, sum->a, x, y);
+    kedge_operator_add(context, sum->b, x, y);
 }
 
 KedgeOperator *kedge_operator_sum(const KedgeOperator *a, const KedgeOperator *b)

@@ -1,6 +1,6 @@
 /* Dense products. OpenBLAS's own threads would change the bits, so each call is for one block of
  * rows on one of our threads, and the blocks depend on the shapes alone. */
-#include "linalg/shape.h"
+#include "linalg/matrix.h"
 
 #include <cblas.h>
 #include <string.h>

@@ -80,8 +80,7 @@ KEDGE_INLINE void enter(Solver *s, int vertex)
     s->free[s->count++] = vertex;
 }
 
-/* Removes a free vertex's row, and rotates pairs of columns until the factor is a triangle again.
- */
+/* Removes a free vertex's row, and rotates pairs of columns until the factor is triangular. */
 KEDGE_INLINE void leave(Solver *s, int position)
 {
     s->count--;
@@ -173,8 +172,7 @@ KEDGE_INLINE int lowest(const double *values, int n)
     return best;
 }
 
-/* The vertex outside the support towards which the objective falls fastest, or -1 at the minimum.
- */
+/* The vertex outside the support towards which the objective falls fastest; -1 at the minimum. */
 KEDGE_INLINE int steepest(Solver *s)
 {
     for (int i = 0; i < s->size; i++)

@@ -3,7 +3,7 @@
  * strip of it at a time, so the cost is that of fetching the others. Each number of a result is
  * summed in the order of the entries. */
 #include "base/context.h"
-#include "linalg/shape.h"
+#include "linalg/matrix.h"
 #include "linalg/sparse.h"
 
 #include <kedge/vector.h>

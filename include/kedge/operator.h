@@ -21,9 +21,14 @@ KedgeOperator *kedge_operator_sum(const KedgeOperator *a, const KedgeOperator *b
 
 int64_t kedge_operator_size(const KedgeOperator *a);
 
-/* Y ← A X. */
+/* Y ← A X, and Y ← Y + A X. */
 void kedge_operator_apply(KedgeContext *context, const KedgeOperator *a, const KedgeMatrix *x,
                           KedgeMatrix *y);
+void kedge_operator_add(KedgeContext *context, const KedgeOperator *a, const KedgeMatrix *x,
+                        KedgeMatrix *y);
+
+/* A e, the sums of the rows, as a new matrix of one column. */
+KedgeMatrix *kedge_operator_row_sums(KedgeContext *context, const KedgeOperator *a);
 
 /* The algebraically largest eigenpairs of an operator, by block Krylov iteration. A solver starts
  * from its last result, so keep one for a sequence of similar operators. */
@@ -32,12 +37,12 @@ typedef struct KedgeEigen KedgeEigen;
 /* A solver for `pairs` eigenpairs. Pairs beyond `size` come out as zeros. */
 KedgeEigen *kedge_eigen_new(KedgeContext *context, int64_t size, int pairs, int seed);
 
-/* Makes the next solve start from the columns of `guess`, however many there are. */
+/* Makes the next solve start from the columns of `guess`, of which it takes at most `pairs`. */
 void kedge_eigen_start_from(KedgeContext *context, KedgeEigen *eigen, const KedgeMatrix *guess);
 
 /* Scales each row of the next start. Where the operator's rows differ widely in size, as words' do,
  * a start weighed alike converges sooner, and in the small rows as well as in the large. */
-void kedge_eigen_weigh_start(KedgeEigen *eigen, const double *weights);
+void kedge_eigen_weigh_start(KedgeContext *context, KedgeEigen *eigen, const double *weights);
 
 /* Makes the passes the stage's progress, for a stage that is one long solve. */
 void kedge_eigen_show_progress(KedgeEigen *eigen);
@@ -47,7 +52,7 @@ void kedge_eigen_show_progress(KedgeEigen *eigen);
 bool kedge_eigen_solve(KedgeContext *context, KedgeEigen *eigen, const KedgeOperator *a, int passes,
                        double tolerance);
 
-/* The eigenvalues, falling, and how many of them are above 1e-6 of the largest. */
+/* The eigenvalues, falling, until the next solve; and how many are above 1e-6 of the largest. */
 const double *kedge_eigen_values(const KedgeEigen *eigen);
 int kedge_eigen_positive(const KedgeEigen *eigen);
 int kedge_eigen_pairs(const KedgeEigen *eigen); /* as many as were asked for */

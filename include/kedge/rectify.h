@@ -44,13 +44,16 @@ typedef struct {
 } KedgeNegatives;
 
 /* Finds the negative entries (i, j) of Y Yᵀ + shift for which i or j is `watched`; NULL watches
- * all. */
+ * all. Each watched row costs O(N K) time and N bits. */
 KedgeCorrection *kedge_correction_new(KedgeContext *context, const KedgeMatrix *y, double shift,
                                       const bool *watched);
 
 /* Z ← Z + E X. If Y has moved, E cancels those of the entries found that are still negative. */
 KedgeNegatives kedge_correction_apply(KedgeContext *context, const KedgeCorrection *e,
                                       const KedgeMatrix *y, const KedgeMatrix *x, KedgeMatrix *z);
+
+/* E as an operator, which keeps a reference to both. Never fails. */
+KedgeOperator *kedge_correction_operator(const KedgeCorrection *e, const KedgeMatrix *y);
 
 /* The loop of an iterative method: progress, cancellation, `tolerance` and the table "trace".
  *

@@ -1,5 +1,4 @@
-/* Immutable sparse matrices, kept in fixed shards of rows that spill to disk when memory is short.
- */
+/* Immutable sparse matrices, in fixed shards of rows. They spill to disk when memory is short. */
 #pragma once
 
 #include <kedge/matrix.h>
@@ -28,6 +27,7 @@ KedgeEntries kedge_entries_between(KedgeEntries entries, int64_t first, int64_t 
 
 typedef struct KedgeSparseBuilder KedgeSparseBuilder;
 
+/* Never NULL. The context must outlive the builder. */
 KedgeSparseBuilder *kedge_sparse_builder_new(KedgeContext *context);
 
 /* Appends a row. Its entries may come in any order. */

@@ -31,8 +31,8 @@ static bool weigh_start(KedgeContext *context, const KedgeCorpus *corpus, int64_
         return false;
     for (int64_t i = 0; i < words; i++)
         weights[i] = frequencies[i].tokens;
-    kedge_eigen_weigh_start(eigen, weights);
-    return true;
+    kedge_eigen_weigh_start(context, eigen, weights);
+    return kedge_ok(context);
 }
 
 /* Eigenvalues are approached from below, so too few positive ones may only mean too few passes. */

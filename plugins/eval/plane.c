@@ -54,18 +54,6 @@ static int *mark_anchors(KedgeContext *context, const KedgeModel *model)
     return anchored;
 }
 
-static KedgeMatrix *sum_rows(KedgeContext *context, const KedgeOperator *c)
-{
-    kedge_auto KedgeMatrix *ones = kedge_matrix_new(context, kedge_operator_size(c), 1);
-    kedge_auto KedgeMatrix *sums = kedge_matrix_new(context, kedge_operator_size(c), 1);
-    if (!ones || !sums)
-        return NULL;
-    for (int64_t i = 0; i < ones->rows; i++)
-        *kedge_row(ones, i) = 1;
-    kedge_operator_apply(context, c, ones, sums);
-    return g_steal_pointer(&sums);
-}
-
 /* A word that the model lacks, or whose row has no positive sum, has no place in the plane. */
 static Cloud *choose_points(KedgeContext *context, const KedgeCooccurrence *matrix,
                             const KedgeModel *model, int most)
@@ -75,7 +63,7 @@ static Cloud *choose_points(KedgeContext *context, const KedgeCooccurrence *matr
     kedge_auto Cloud *cloud = kedge_object_new(sizeof *cloud, cloud_clear);
     cloud->c = kedge_cooccurrence_operator(matrix);
     cloud->points = kedge_array(context, Point, size);
-    kedge_auto KedgeMatrix *sums = sum_rows(context, cloud->c);
+    kedge_auto KedgeMatrix *sums = kedge_operator_row_sums(context, cloud->c);
     kedge_auto int *anchored = mark_anchors(context, model);
     kedge_auto int32_t *words =
         kedge_vocabulary_map(context, vocabulary, kedge_model_vocabulary(model));

@@ -1,5 +1,4 @@
-/* Step 1 of the anchor word algorithm: the anchors that the user gives, and a search for the rest.
- */
+/* Step 1 of the anchor word algorithm: the user's anchors, and a search for the rest. */
 #pragma once
 
 #include "profiles.h"

@@ -1,8 +1,6 @@
 /* What the user says about anchors, looked up and checked: `anchors` and `min_documents`. */
 #include "anchors.h"
 
-#include <stdlib.h>
-
 static void anchors_clear(void *data)
 {
     const Anchors *anchors = data;
@@ -41,6 +39,15 @@ static bool refuse_unknown(KedgeContext *context, const KedgeVocabulary *vocabul
                                  : "check its spelling");
 }
 
+static bool has_word(const KedgeAnchor *anchor, int32_t word)
+{
+    for (int m = 0; m < anchor->word_count; m++)
+        if (anchor->words[m] == word)
+            return true;
+    return false;
+}
+
+/* Different anchors may share a word, as its several senses would. */
 static bool add_anchor(KedgeContext *context, const Profiles *profiles, const char *const *group,
                        Anchors *anchors)
 {
@@ -58,6 +65,9 @@ static bool add_anchor(KedgeContext *context, const Profiles *profiles, const ch
                               "anchor '%s' co-occurs with nothing in this matrix; choose a more "
                               "frequent word",
                               *group);
+        if (has_word(anchor, word))
+            return kedge_fail(context, "anchor %d has the word '%s' twice; give it once",
+                              anchors->count, *group);
         anchors->words[anchors->word_count++] = word;
     }
     anchors->has_groups |= anchor->word_count > 1;
@@ -86,11 +96,6 @@ Anchors *anchors_given(KedgeContext *context, const Profiles *profiles, const An
     return g_steal_pointer(&anchors);
 }
 
-static int falling(const void *a, const void *b)
-{
-    return (*(const double *)a < *(const double *)b) - (*(const double *)a > *(const double *)b);
-}
-
 double anchors_least_documents(KedgeContext *context, const KedgeVocabulary *vocabulary,
                                const AnchorOptions *o)
 {
@@ -100,10 +105,9 @@ double anchors_least_documents(KedgeContext *context, const KedgeVocabulary *voc
         return 0;
     for (int32_t i = 0; i < words; i++)
         counts[i] = kedge_vocabulary_frequency(vocabulary, i).documents;
-    qsort(counts, words, sizeof *counts, falling);
     if (o->min_documents == KEDGE_AUTO)
-        return counts[MIN(MAX(words / 5, 10 * o->topics), words) - 1];
-    if (counts[0] == 0)
+        return kedge_nth_largest(context, counts, words, MAX(words / 5, 10 * o->topics) - 1);
+    if (kedge_nth_largest(context, counts, words, 0) == 0)
         kedge_fail(context, "min_documents needs the words' document counts, which a matrix made "
                             "elsewhere does not have; leave it out");
     return o->min_documents;

@@ -1,6 +1,6 @@
 /* The low-rank anchor word algorithm (Lee, Cho, Dong, Mimno and Bindel 2021). With Y = Q R, the
- * rows of C Q have the inner products of those of C = Y Yᵀ, in K coordinates instead of N. O(N K²)
- * time. */
+ * rows of C Q have the inner products of those of C = Y Yᵀ, in K coordinates instead of N.
+ * O(N K²) time. */
 #include "recover.h"
 
 #include <cblas.h>
@@ -24,30 +24,46 @@ static KedgeMatrix *orthonormal_basis(KedgeContext *context, const KedgeMatrix *
     return q;
 }
 
-/* Adds to C the E that cancels the negative entries of the anchors and of words whose sum is
- * negative: d ← d + E e, and C Q ← C Q + E Q. */
+/* The anchors, and the words whose sum is negative. Each costs O(N K), so of the latter only the
+ * 10 K + 1000 lowest are taken, and none that is known never to occur. */
+static bool *watched_words(KedgeContext *context, const Profiles *profiles, const Anchors *anchors)
+{
+    const int64_t words = profiles->rows->rows;
+    kedge_auto double *deficits = kedge_array(context, double, words);
+    kedge_auto bool *watched = kedge_array(context, bool, words);
+    if (!deficits || !watched)
+        return NULL;
+    const KedgeVocabulary *vocabulary = profiles->vocabulary;
+    const bool counted = kedge_vocabulary_frequency(vocabulary, anchors->words[0]).tokens > 0;
+    for (int32_t i = 0; i < words; i++)
+        if (!counted || kedge_vocabulary_frequency(vocabulary, i).tokens > 0)
+            deficits[i] = -profiles_sum(profiles, i);
+
+    const double bound =
+        fmax(kedge_nth_largest(context, deficits, words, 10 * anchors->count + 1000), 0);
+    for (int64_t i = 0; i < words; i++)
+        watched[i] = deficits[i] > bound;
+    for (int64_t m = 0; m < anchors->word_count; m++)
+        watched[anchors->words[m]] = true;
+    return g_steal_pointer(&watched);
+}
+
+/* Adds to C the E that cancels the watched words' negative entries: d ← d + E e, and
+ * C Q ← C Q + E Q. */
 static void cancel_negatives(KedgeContext *context, const KedgeMatrix *y, const Anchors *anchors,
                              Profiles *profiles)
 {
-    kedge_auto KedgeMatrix *ones = ones_new(context, y->rows);
-    kedge_auto bool *watched = kedge_array(context, bool, y->rows);
-    if (!watched)
+    kedge_auto bool *watched = watched_words(context, profiles, anchors);
+    kedge_auto KedgeCorrection *correction =
+        watched ? kedge_correction_new(context, y, 0, watched) : NULL;
+    if (!correction)
         return;
-    /* A rectifier's shift can make the sum of every unused word negative, and each watched word
-     * costs O(N K). Where the counts are known, those words are left out. */
-    const KedgeVocabulary *words = profiles->vocabulary;
-    const bool counted = kedge_vocabulary_frequency(words, anchors->words[0]).tokens > 0;
-    for (int32_t i = 0; i < y->rows; i++)
-        watched[i] = profiles_sum(profiles, i) < 0 &&
-                     (!counted || kedge_vocabulary_frequency(words, i).tokens > 0);
-    for (int64_t m = 0; m < anchors->word_count; m++)
-        watched[anchors->words[m]] = true;
-
-    kedge_auto KedgeCorrection *e = kedge_correction_new(context, y, 0, watched);
-    if (!e)
+    kedge_auto KedgeOperator *e = kedge_correction_operator(correction, y);
+    kedge_auto KedgeMatrix *e_sums = kedge_operator_row_sums(context, e);
+    if (!e_sums)
         return;
-    kedge_correction_apply(context, e, y, ones, profiles->sums);
-    kedge_correction_apply(context, e, y, profiles->basis, profiles->rows);
+    kedge_matrix_add(context, 1, e_sums, 1, profiles->sums);
+    kedge_operator_add(context, e, profiles->basis, profiles->rows);
 }
 
 /* C_SS = Y_S Y_Sᵀ + E_SS */

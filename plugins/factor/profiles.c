@@ -1,3 +1,4 @@
+/* The rows of C̄ for single words and for groups. C̄ is never formed: a row is scaled when read. */
 #include "profiles.h"
 
 /* Keeps a harmonic mean defined where a row has an entry of zero or less. */
@@ -12,33 +13,24 @@ static void profiles_clear(void *data)
     kedge_unref(profiles->sums);
 }
 
-KedgeMatrix *ones_new(KedgeContext *context, int64_t rows)
-{
-    KedgeMatrix *ones = kedge_matrix_new(context, rows, 1);
-    for (int64_t i = 0; ones && i < rows; i++)
-        *kedge_row(ones, i) = 1;
-    return ones;
-}
-
 /* A new matrix C X, or NULL if X is. */
 static KedgeMatrix *product(KedgeContext *context, const KedgeOperator *c, const KedgeMatrix *x)
 {
     KedgeMatrix *y = x ? kedge_matrix_new(context, x->rows, x->columns) : NULL;
     if (y)
-        kedge_operator_apply(context, c, x, y);
+        kedge_operator_add(context, c, x, y);
     return y;
 }
 
 Profiles *profiles_new(KedgeContext *context, const KedgeCooccurrence *c, const KedgeMatrix *basis)
 {
     const KedgeMatrix *matrix = kedge_cooccurrence_matrix(c);
-    kedge_auto KedgeMatrix *ones = ones_new(context, matrix->rows);
     kedge_auto Profiles *profiles = kedge_object_new(sizeof *profiles, profiles_clear);
     profiles->vocabulary = kedge_cooccurrence_vocabulary(c);
     profiles->c = kedge_cooccurrence_operator(c);
     profiles->basis = kedge_ref(basis);
     profiles->rows = basis ? product(context, profiles->c, basis) : kedge_ref(matrix);
-    profiles->sums = product(context, profiles->c, ones);
+    profiles->sums = kedge_operator_row_sums(context, profiles->c);
     return kedge_ok(context) ? g_steal_pointer(&profiles) : NULL;
 }
 

@@ -27,6 +27,3 @@ void profiles_word(const Profiles *profiles, int64_t word, double *point);
  * (Lund et al. 2017). */
 bool profiles_anchor(KedgeContext *context, const Profiles *profiles, const KedgeAnchor *anchor,
                      double *point);
-
-/* A column of `rows` ones. */
-KedgeMatrix *ones_new(KedgeContext *context, int64_t rows);

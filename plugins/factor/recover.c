@@ -1,6 +1,5 @@
 /* Topics and their correlations from anchors (Arora et al. 2013; Lee, Bindel and Mimno 2015).
- * O(N D K) time for points of D coordinates, and a quadratic program in K unknowns for each word.
- */
+ * O(N D K) time for points of D coordinates, and for each word a problem in K unknowns. */
 #include "recover.h"
 
 #include <cblas.h>

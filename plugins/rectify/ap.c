@@ -1,6 +1,6 @@
 /* Alternating projection (Lee, Bindel and Mimno 2015): X ← NN(NOR(PSD(X))), through the rank-K
- * positive semidefinite, the sum-to-one and the non-negative matrices. O(N² K) time an iteration.
- */
+ * positive semidefinite, the sum-to-one and the non-negative matrices.
+ * O(N² K) time an iteration. */
 #include "implicit.h"
 
 #include <math.h>

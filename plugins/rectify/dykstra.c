@@ -5,14 +5,14 @@
 
 typedef struct {
     int topics, iterations;
-    double tolerance, memory;
+    double tolerance, retention;
 } Options;
 
 static const KedgeParam params[] = {
     KEDGE_PARAM_TOPICS(Options),
     KEDGE_PARAM_ITERATIONS(Options, 150),
     KEDGE_PARAM_TOLERANCE(Options),
-    KEDGE_PARAM_REAL(Options, memory, 0.9, 0, 1, "Share of the PSD correction that is put back"),
+    KEDGE_PARAM_REAL(Options, retention, 0.9, 0, 1, "Share of the PSD correction that is put back"),
     {0},
 };
 
@@ -38,7 +38,7 @@ static bool run(KedgeContext *context, const void *options)
     while (kedge_loop_next(loop)) {
         put_back(context, psd_correction, x);
         const double change = kedge_project_psd(context, eigen, x);
-        kedge_matrix_add(context, -o->memory, x, o->memory, psd_correction);
+        kedge_matrix_add(context, -o->retention, x, o->retention, psd_correction);
         kedge_require_rank(context, kedge_eigen_positive(eigen), o->topics);
 
         const double sum = kedge_project_unit_sum(context, x); /* a plane needs no correction */

@@ -12,7 +12,7 @@ typedef struct {
     const char *const *command;
     Form as;
     int topics;
-    const char *directory;
+    const char *folder;
 } Options;
 
 static const KedgeParam params[] = {
@@ -21,7 +21,7 @@ static const KedgeParam params[] = {
                      "in; a file that none of them names is appended"),
     KEDGE_PARAM_CHOICE(Options, as, "full", "full|lowrank", "What the command writes"),
     KEDGE_PARAM_INT(Options, topics, 0, 0, 10000, "Number of topics, for {topics}"),
-    KEDGE_PARAM_FOLDER(Options, directory, ".", "Where the command runs"),
+    KEDGE_PARAM_FOLDER(Options, folder, ".", "Where the command runs"),
     {0},
 };
 
@@ -64,14 +64,14 @@ static bool save(KedgeContext *context, const KedgeMatrix *matrix, const char *p
                       g_strerror(errno));
 }
 
-/* The matrix that the command makes of `matrix`, by way of files in `folder`. */
+/* The matrix that the command makes of `matrix`, by way of files in the folder `scratch`. */
 static KedgeMatrix *exchange(KedgeContext *context, const Options *o, const KedgeMatrix *matrix,
-                             const char *folder)
+                             const char *scratch)
 {
-    g_autofree char *input = g_build_filename(folder, "input.npy", NULL);
-    g_autofree char *output = g_build_filename(folder, "output.npy", NULL);
+    g_autofree char *input = g_build_filename(scratch, "input.npy", NULL);
+    g_autofree char *output = g_build_filename(scratch, "output.npy", NULL);
     g_auto(GStrv) arguments = fill_in(o, input, output);
-    if (!save(context, matrix, input) || !process_run(context, arguments, o->directory))
+    if (!save(context, matrix, input) || !process_run(context, arguments, o->folder))
         return NULL;
     if (g_file_test(output, G_FILE_TEST_EXISTS))
         return kedge_npy_read(context, output);
@@ -99,11 +99,11 @@ static bool run(KedgeContext *context, const void *options)
     if (!made)
         return kedge_fail(context, "%s; set TMPDIR to a folder that can be written",
                           error->message);
-    g_autofree char *folder = g_canonicalize_filename(made, NULL);
+    g_autofree char *scratch = g_canonicalize_filename(made, NULL);
     const KedgeCooccurrence *input = kedge_input(context, "matrix");
-    kedge_auto KedgeMatrix *x = exchange(context, o, kedge_cooccurrence_matrix(input), folder);
-    if (nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) != 0)
-        kedge_warn(context, "cannot remove %s: %s", folder, g_strerror(errno));
+    kedge_auto KedgeMatrix *x = exchange(context, o, kedge_cooccurrence_matrix(input), scratch);
+    if (nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) != 0)
+        kedge_warn(context, "cannot remove %s: %s", scratch, g_strerror(errno));
     if (!x)
         return false;
 

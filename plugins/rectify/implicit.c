@@ -1,36 +1,20 @@
+/* The rectifiers' iterates, put together from the core's operators. */
 #include "implicit.h"
 
-typedef struct {
-    KedgeMatrix *y;
-    KedgeCorrection *e;
-} Lift;
-
-static void lift_clear(void *data)
+KedgeOperator *implicit_corrected(const KedgeMatrix *y, double shift, const KedgeCorrection *e)
 {
-    const Lift *lift = data;
-    kedge_unref(lift->y);
-    kedge_unref(lift->e);
-}
-
-static void apply_lift(KedgeContext *context, const void *data, const KedgeMatrix *x,
-                       KedgeMatrix *z)
-{
-    const Lift *lift = data;
-    kedge_correction_apply(context, lift->e, lift->y, x, z);
+    kedge_auto KedgeOperator *y_yt = kedge_operator_lowrank(y);
+    kedge_auto KedgeOperator *constant = kedge_operator_constant(y->rows, shift);
+    kedge_auto KedgeOperator *shifted = kedge_operator_sum(y_yt, constant);
+    kedge_auto KedgeOperator *sparse = kedge_correction_operator(e, y);
+    return kedge_operator_sum(shifted, sparse);
 }
 
 KedgeOperator *implicit_max(KedgeContext *context, const KedgeMatrix *y, double shift, double least)
 {
-    kedge_auto Lift *lift = kedge_object_new(sizeof *lift, lift_clear);
-    lift->y = kedge_matrix_copy(context, y);
-    lift->e = kedge_correction_new(context, y, shift - least, NULL);
-    if (!lift->e)
-        return NULL;
-    kedge_auto KedgeOperator *y_yt = kedge_operator_lowrank(lift->y);
-    kedge_auto KedgeOperator *constant = kedge_operator_constant(y->rows, shift);
-    kedge_auto KedgeOperator *shifted = kedge_operator_sum(y_yt, constant);
-    kedge_auto KedgeOperator *sparse = kedge_operator_new(y->rows, apply_lift, lift);
-    return kedge_operator_sum(shifted, sparse);
+    kedge_auto KedgeMatrix *copy = kedge_matrix_copy(context, y);
+    kedge_auto KedgeCorrection *e = kedge_correction_new(context, y, shift - least, NULL);
+    return copy && e ? implicit_corrected(copy, shift, e) : NULL;
 }
 
 typedef struct {
@@ -67,12 +51,6 @@ KedgeOperator *implicit_add(double alpha, const KedgeOperator *a, double beta,
 
 double implicit_sum(KedgeContext *context, const KedgeOperator *a)
 {
-    kedge_auto KedgeMatrix *ones = kedge_matrix_new(context, kedge_operator_size(a), 1);
-    kedge_auto KedgeMatrix *row_sums = kedge_matrix_new(context, kedge_operator_size(a), 1);
-    if (!row_sums)
-        return 0;
-    for (int64_t i = 0; i < ones->rows; i++)
-        *kedge_row(ones, i) = 1;
-    kedge_operator_apply(context, a, ones, row_sums);
-    return kedge_matrix_sum(context, row_sums);
+    kedge_auto KedgeMatrix *row_sums = kedge_operator_row_sums(context, a);
+    return row_sums ? kedge_matrix_sum(context, row_sums) : 0;
 }

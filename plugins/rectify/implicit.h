@@ -1,9 +1,11 @@
-/* The iterates of AP and DR are low rank plus a constant plus a sparse part. Held as operators,
- * they need no N × N matrix, and a product with one costs O(K) for each row and each sparse entry.
- */
+/* The iterates of AP, DR and ENN are low rank plus a constant plus a sparse part. Held as
+ * operators, they need no N × N matrix, and a product costs O(K) a row and sparse entry. */
 #pragma once
 
 #include <kedge/kedge.h>
+
+/* Y Yᵀ + shift + E. Never fails. */
+KedgeOperator *implicit_corrected(const KedgeMatrix *y, double shift, const KedgeCorrection *e);
 
 /* The entry-wise max(Y Yᵀ + shift, least), for Y as it is now. O(N² K) time. */
 KedgeOperator *implicit_max(KedgeContext *context, const KedgeMatrix *y, double shift,

@@ -17,8 +17,8 @@ static const KedgeParam params[] = {
 };
 
 /* With Z = X + inertia (X − X_before), X ← max(Z − (Z YᵀY − C Y + s (Z − Y)) / L, 0). */
-static void glide(KedgeContext *context, const Options *o, const KedgeOperator *c, KedgeMatrix *x,
-                  KedgeMatrix *before, const KedgeMatrix *y)
+static void descend(KedgeContext *context, const Options *o, const KedgeOperator *c, KedgeMatrix *x,
+                    KedgeMatrix *before, const KedgeMatrix *y)
 {
     kedge_auto KedgeMatrix *z = kedge_matrix_copy(context, x);
     kedge_auto KedgeMatrix64 *gram = kedge_matrix64_new(context, o->topics, o->topics);
@@ -49,8 +49,8 @@ static bool run(KedgeContext *context, const void *options)
 
     kedge_auto KedgeLoop *loop = kedge_loop_new(context, o->iterations, o->tolerance);
     while (kedge_loop_next(loop)) {
-        glide(context, o, c, x, x_before, y);
-        glide(context, o, c, y, y_before, x);
+        descend(context, o, c, x, x_before, y);
+        descend(context, o, c, y, y_before, x);
         const double change = kedge_relative_change(context, x, x_before);
         kedge_loop_record(loop, (KedgeStep){change, 0, kedge_lowrank_sum(context, x)});
     }

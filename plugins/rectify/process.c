@@ -1,3 +1,5 @@
+/* The child gets a process group of its own, so that cancelling reaches whatever it starts, and one
+ * pipe for both of its output streams. */
 #include "process.h"
 
 #include <fcntl.h>
@@ -56,7 +58,7 @@ static bool conclude(KedgeContext *context, const char *program, int status, con
     return kedge_ok(context);
 }
 
-bool process_run(KedgeContext *context, char **arguments, const char *directory)
+bool process_run(KedgeContext *context, char **arguments, const char *folder)
 {
     g_autoptr(GError) error = NULL;
     int pipe[2];
@@ -65,7 +67,7 @@ bool process_run(KedgeContext *context, char **arguments, const char *directory)
 
     GPid child = 0;
     g_autoptr(GString) tail = g_string_new(NULL);
-    if (g_spawn_async_with_fds(directory, arguments, NULL,
+    if (g_spawn_async_with_fds(folder, arguments, NULL,
                                G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, start_group, NULL,
                                &child, -1, pipe[1], pipe[1], &error))
         conclude(context, arguments[0], await(context, child, pipe[0], tail), tail);

@@ -1,6 +1,7 @@
 """How time and memory grow with planted corpora, up to a million words and beyond --memory."""
 
 import argparse
+import hashlib
 import json
 from dataclasses import asdict, dataclass, replace
 
@@ -8,6 +9,7 @@ import bench
 from peers import recommended
 
 STAGES = ["cooccur", "rectify", "factor", "refine"]
+MODELS = ["factor", "refine"]  # the stages whose topics are matched with the planted ones
 THREADS = 2
 
 
@@ -35,38 +37,46 @@ LONG_DOCUMENTS = Size(documents=40_000, words=10_000, length=1_600, planted=10)
 class Fit:
     seconds: float
     peak_bytes: int
-    counts_bytes: float
-    distance: float
+    reader_bytes: float
+    distances: list[float]  # one for each of MODELS
     anchors: float
-    topics: bytes
+    topics_digest: bytes
+
+
+def settings(size: Size) -> list[str]:
+    stages: dict[str, object] = dict.fromkeys(recommended.LEFT_OUT)
+    stages["read"] = {"use": "read.synthetic", **asdict(size)}
+    for model in MODELS:
+        wiring = {"model": model, "reference": "read.model"}
+        stages[f"match_{model}"] = {"use": "eval.match", "after": model, "in": wiring}
+    changes = {**stages, "topics": size.planted}
+    return [f"--set={key}={json.dumps(value)}" for key, value in changes.items()]
 
 
 def fit(size: Size, *flags: str) -> Fit:
-    """The recommended pipeline, and how far its model is from the planted one."""
+    """The recommended pipeline, and how far its topics are from the planted ones."""
     bench.say(f"fitting {size} {' '.join(flags)}")
-    match = {"use": "eval.match", "after": "refine", "in": {"reference": "read.model"}}
-    changes = [
-        f"read={json.dumps({'use': 'read.synthetic', **asdict(size)})}",
-        f"match={json.dumps(match)}",
-        f"topics={size.planted}",
-        *(f"{stage}=null" for stage in recommended.LEFT_OUT),
-    ]
     with bench.scratch() as folder:
-        out, settings = folder / "out", [f"--set={each}" for each in changes]
-        process = bench.run(recommended.PIPELINE, out, "--threads", THREADS, *settings, *flags)
-        seconds, matched = bench.stage_seconds(out), bench.metrics(out, stage="match")
+        out = folder / "out"
+        process = bench.run(
+            recommended.PIPELINE, out, "--threads", THREADS, *settings(size), *flags
+        )
+        seconds = bench.stage_seconds(out)
+        bench.say(", ".join(f"{stage} {time:.1f} s" for stage, time in seconds.items()))
+        matches = [bench.metrics(out, stage=f"match_{model}") for model in MODELS]
         return Fit(
             sum(seconds[stage] for stage in STAGES),
             process.peak_bytes,
             bench.metrics(out, stage="read")["peak_bytes"],
-            matched["topic_distance"],
-            matched["shared_anchors"],
-            (out / "runs/default/model/topics.npy").read_bytes(),
+            [match["topic_distance"] for match in matches],
+            matches[-1]["shared_anchors"],
+            hashlib.sha256((out / "runs/default/model/topics.npy").read_bytes()).digest(),
         )
 
 
 def growth() -> list[str]:
-    base = fit(BASE)
+    """The small corpus takes about a second, so its fit is the median of three."""
+    base = sorted((fit(BASE) for _ in range(3)), key=lambda each: each.seconds)[1]
     rows = []
     for title, size in (
         ("ten times the documents", replace(BASE, documents=10 * BASE.documents)),
@@ -82,34 +92,28 @@ def large() -> list[str]:
     rows = []
     for size in NEWS, MILLION_WORDS:
         found = fit(size)
-        rows.append(
-            [
-                size,
-                f"{found.seconds:.0f} s",
-                bench.megabytes(found.peak_bytes),
-                f"{found.distance:.3f}",
-                f"{found.anchors:.0f}",
-            ]
-        )
+        costs = [f"{found.seconds:.0f} s", bench.megabytes(found.peak_bytes)]
+        distances = [f"{distance:.3f}" for distance in found.distances]
+        rows.append([size, *costs, f"{found.anchors:.0f}", *distances])
     return [
-        "Large corpora, with the mean total variation between the topics found and those planted,\n"
-        "and the number of planted anchors found:",
-        bench.table(["corpus", "time", "peak", "distance", "anchors"], rows),
+        "Large corpora, with the number of planted anchors found, and the mean total variation\n"
+        "between the planted topics and those found, before and after refinement:",
+        bench.table(["corpus", "time", "peak", "anchors", "before", "after"], rows),
     ]
 
 
 def spilling() -> list[str]:
-    """The budget is a quarter of what the reader holds when nothing spills."""
+    """The reader holds little but the counts, so they take over four times a fifth of that."""
     roomy = fit(LONG_DOCUMENTS)
-    budget = int(roomy.counts_bytes / 4)
+    budget = int(roomy.reader_bytes / 5)
     tight = fit(LONG_DOCUMENTS, "--memory", str(budget))
     rows = [
         [memory, f"{found.seconds:.1f} s", bench.megabytes(found.peak_bytes)]
         for memory, found in (("all that is free", roomy), (bench.megabytes(budget), tight))
     ]
-    verdict = "are byte-identical" if tight.topics == roomy.topics else "DIFFER"
+    verdict = "are byte-identical" if tight.topics_digest == roomy.topics_digest else "DIFFER"
     return [
-        f"A corpus that takes {bench.megabytes(roomy.counts_bytes)} ({LONG_DOCUMENTS}), in memory\n"
+        f"A corpus that takes {bench.megabytes(roomy.reader_bytes)} ({LONG_DOCUMENTS}), in memory\n"
         f"and spilled to a file that the system's cache may hold. The topics {verdict}.",
         bench.table(["`--memory`", "time", "peak"], rows),
     ]

@@ -2,6 +2,7 @@
 
 import numpy as np
 from harness import cases, kedge, main, refusal, run, test, write
+from matrices import psd_factor, relative_error
 from ranks import run_ranks
 
 READ = """
@@ -43,18 +44,14 @@ def cooccurrence(counts, weighting="documents"):
 
 
 def truncated(c, rank):
-    values, vectors = np.linalg.eigh(c)
-    return (vectors[:, -rank:] * values[-rank:]) @ vectors[:, -rank:].T
+    y = psd_factor(c, rank)
+    return y @ y.T
 
 
 def written(pipeline, *arguments):
     return np.load(
         run(pipeline + WRITE, "--no-cache", *arguments) / "runs/default/write/matrix.npy"
     )
-
-
-def error(found, expected):
-    return np.linalg.norm(found - expected) / np.linalg.norm(expected)
 
 
 @cases("documents", "tokens")
@@ -74,7 +71,7 @@ def the_factor_holds_the_largest_eigenpairs(_, weighting, words):
     expected = truncated(cooccurrence(random_counts(words), weighting), 6)
     y = written(LOWRANK, "--set", f"cooccur.weighting={weighting}")
     assert y.shape == (words, 6)
-    assert error(y @ y.T, expected) < 1e-4
+    assert relative_error(y @ y.T, expected) < 1e-4
     assert not y[3].any()
 
 
@@ -82,7 +79,7 @@ def the_factor_holds_the_largest_eigenpairs(_, weighting, words):
 def more_passes_give_a_better_factor():
     expected = truncated(cooccurrence(random_counts(300)), 6)
     factors = [written(LOWRANK, "--set", f"cooccur.passes={passes}") for passes in (2, 3, 5)]
-    errors = [error(y @ y.T, expected) for y in factors]
+    errors = [relative_error(y @ y.T, expected) for y in factors]
     assert errors[0] > 3 * errors[1] > 9 * errors[2]
 
 
@@ -90,7 +87,31 @@ def more_passes_give_a_better_factor():
 def compressing_and_expanding_truncate_the_matrix():
     expected = truncated(cooccurrence(random_counts(300)), 6)
     c = written(FULL + COMPRESS + "  expand: {use: cooccur.expand}\n")
-    assert error(c, expected) < 1e-5
+    assert relative_error(c, expected) < 1e-5
+
+
+@test
+def a_sweep_over_topics_can_share_one_wide_factor():
+    pipeline = """
+params: {topics: 3}
+stages:
+  read: {use: read.synthetic, planted: 6}
+  cooccur: {use: cooccur.lowrank}
+  rectify: {use: rectify.enn}
+  factor: {use: factor.law}
+variants:
+  own: {}
+  wide: {cooccur: {topics: 6}}
+sweep:
+  topics: [3, 5]
+"""
+    runs = run(pipeline) / "runs"
+    for topics in 3, 5:
+        own, wide = (
+            np.load(runs / f"{variant},topics={topics}/model/topics.npy")
+            for variant in ("own", "wide")
+        )
+        assert len(wide) == topics and relative_error(wide, own) < 1e-3
 
 
 @test
@@ -101,7 +122,7 @@ def only_active_documents_count():
     expected = cooccurrence(counts[counts.sum(axis=1) >= 30])
     assert np.isclose(np.linalg.norm(c), np.linalg.norm(expected), rtol=1e-6)
     y = written(curated + "  cooccur: {use: cooccur.lowrank, topics: 6}\n")
-    assert error(y @ y.T, truncated(c, 6)) < 1e-4
+    assert relative_error(y @ y.T, truncated(c, 6)) < 1e-4
 
 
 @cases(("lowrank", LOWRANK), ("compress", FULL + COMPRESS))
@@ -177,7 +198,7 @@ sweep:
     matrices = [path.relative_to(alone) for path in alone.glob("runs/*/*/matrix.npy")]
     assert len(matrices) == 4
     for name in matrices:
-        assert error(np.load(shared / name), np.load(alone / name)) < 1e-4, name
+        assert relative_error(np.load(shared / name), np.load(alone / name)) < 1e-4, name
 
 
 main()

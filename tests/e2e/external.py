@@ -75,6 +75,15 @@ def a_command_that_cannot_start_is_explained():
     shell_line = "rectify: {use: rectify.external, command: python3 script.py}"
     assert "not a shell line" in refusal(pipeline(np.eye(3), None, shell_line), "--trust")
     assert "set topics" in refusal(external("pass", "{topics}"), "--trust")
+    empty = "rectify: {use: rectify.external, command: []}"
+    assert "command is empty" in refusal(pipeline(np.eye(3), None, empty), "--trust")
+
+
+@test
+def it_can_run_in_another_folder():
+    text = external("np.save(sys.argv[2], np.load(sys.argv[1]))", options=", folder: scripts")
+    os.renames("script.py", "scripts/script.py")
+    assert relative_error(written(run(text, "--trust")), C) < 1e-6
 
 
 @test

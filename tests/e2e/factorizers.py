@@ -90,6 +90,16 @@ def law_cancels_the_negatives_of_anchors_and_of_words_with_a_negative_sum():
 
 
 @test
+def law_cancels_only_the_lowest_of_many_negative_sums():
+    y = psd_factor(exact(9), K)
+    scales = np.linspace(1e-5, 1e-6, 1200)[:, None]
+    y = np.vstack([y, scales * (0.2 * y[0] - 0.5 * y[1])])
+    _, topics, _ = fit(pipeline(y, K, "factor: {use: factor.law}"))
+    kept = np.flatnonzero(topics[:, 60:].any(axis=0))
+    assert list(kept) == list(range(10 * K + 1000))
+
+
+@test
 def law_gives_no_probability_to_unused_words():
     """In documents this noisy, ENN's shift makes the sum of every unused word negative."""
     b, _ = planted(20)
@@ -172,6 +182,12 @@ def a_group_stands_for_what_its_words_share(method):
 
 
 @test
+def groups_may_share_a_word():
+    anchors, _, _ = fit(factoring(exact(16), "aw, anchors: [[w20, w0], [w20, w1]]"))
+    assert sum("w20" in anchor for anchor in anchors) == 2
+
+
+@test
 def a_group_is_the_harmonic_mean_of_its_rows():
     c = exact(16)
     rows = c / c.sum(axis=1, keepdims=True)
@@ -185,6 +201,9 @@ def a_group_is_the_harmonic_mean_of_its_rows():
 @cases(
     ("[w1, w2, w3, w4, w5]", "5 anchors are given for 4 topics"),
     ("[w1, w1]", "'w1' adds nothing"),
+    ("[[w9, w10], [w10, w9]]", "'w10 w9' adds nothing"),
+    ("[w2, [w1, w3, w1]]", "anchor 2 has the word 'w1' twice"),
+    ("[w1, []]", "anchor 2 is an empty list"),
     ("[w8]", "'w8' co-occurs with nothing"),
     ("[W1]", "did you mean 'w1'"),
     ("[w1 w2]", "write a group as a list"),

@@ -1,4 +1,4 @@
-"""The choice of kernels, as `kedge --version` shows it."""
+"""The choice of kernels, as `kedge --version` shows it, and the agreement of their results."""
 
 import os
 import shlex
@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 from harness import Skip, kedge, main, test, write
+from matrices import by_anchor, total_variation
 
 # OpenBLAS's answer on a processor that it does not know.
 FALLBACK = """
@@ -31,6 +32,26 @@ def the_portable_kernels_can_be_forced():
     assert "vector kernels: portable" in version(KEDGE_KERNELS="portable")
     require_avx2()
     assert "vector kernels: AVX2" in version(KEDGE_KERNELS="")
+
+
+@test
+def the_portable_kernels_find_the_same_topics():
+    require_avx2()
+    pipeline = """
+params: {topics: 5}
+stages:
+  read: {use: read.synthetic}
+  cooccur: {use: cooccur.lowrank}
+  rectify: {use: rectify.enn}
+  factor: {use: factor.law}
+"""
+    models = []
+    for kernels in "avx2", "portable":
+        kedge("run", write("p.yaml", pipeline), "--out", kernels, env={"KEDGE_KERNELS": kernels})
+        models.append(by_anchor(Path(kernels, "runs/default/model")))
+    (anchors, topics, _), (portable_anchors, portable_topics, _) = models
+    assert portable_anchors == anchors
+    assert 0 < total_variation(portable_topics, topics).max() < 1e-4
 
 
 @test

@@ -243,6 +243,32 @@ static void test_sum_of_operators(void)
     kedge_auto KedgeMatrix64 *expected = plain_product(context, 1, whole, x, 0, NULL);
     kedge_operator_apply(context, sum, x, product);
     assert_close(product, expected, 1e-6);
+
+    kedge_auto KedgeMatrix64 *doubled = plain_product(context, 2, whole, x, 0, NULL);
+    kedge_operator_add(context, sum, x, product);
+    assert_close(product, doubled, 1e-6);
+}
+
+static void test_row_sums(void)
+{
+    kedge_auto KedgeContext *context = test_context(1);
+    kedge_auto KedgeMatrix *cells = three_cells(context, 10);
+    kedge_auto KedgeOperator *a = kedge_operator_dense(cells);
+    kedge_auto KedgeMatrix *sums = kedge_operator_row_sums(context, a);
+    assert_close(sums, &(KedgeMatrix64){10, 1, 1, (double[10]){[2] = 1, [5] = 2, [9] = 2}}, 0);
+}
+
+static void test_refuses_to_do_nothing(void)
+{
+    kedge_auto KedgeContext *no_pairs = test_context(1);
+    g_assert_null(kedge_eigen_new(no_pairs, SIZE, 0, 0));
+    assert_failed(no_pairs, "asked for 0 pairs");
+
+    kedge_auto KedgeContext *no_passes = test_context(1);
+    kedge_auto KedgeEigen *eigen = kedge_eigen_new(no_passes, SIZE, 1, 0);
+    kedge_auto KedgeOperator *a = kedge_operator_constant(SIZE, 1);
+    g_assert_false(kedge_eigen_solve(no_passes, eigen, a, 0, 0));
+    assert_failed(no_passes, "at least one pass");
 }
 
 static void test_refuses_what_is_not_finite(void)
@@ -275,6 +301,8 @@ int main(int argc, char **argv)
     g_test_add_func("/eigen/poor-guesses", test_poor_guesses);
     g_test_add_func("/eigen/same-bits-at-any-thread-count", test_same_bits_at_any_thread_count);
     g_test_add_func("/eigen/refuses-what-is-not-finite", test_refuses_what_is_not_finite);
-    g_test_add_func("/operator/sum", test_sum_of_operators);
+    g_test_add_func("/eigen/refuses-to-do-nothing", test_refuses_to_do_nothing);
+    add_test_of_both_kernels("/operator/sum", test_sum_of_operators);
+    g_test_add_func("/operator/row-sums", test_row_sums);
     return g_test_run();
 }

@@ -150,6 +150,28 @@ static void test_impossible_sizes(void)
     assert_failed(context, "cannot have 3 rows of -1 entries");
 }
 
+/* With few distinct values, so that there are ties. */
+static void test_nth_largest(void)
+{
+    enum { MOST = 40 };
+    kedge_auto KedgeContext *context = test_context(1);
+    KedgeRandom random = kedge_random(0, 0);
+    double values[MOST];
+    for (int count = 1; count <= MOST; count++) {
+        values[count - 1] = (double)kedge_random_below(&random, MOST / 3);
+        for (int n = 0; n < count; n++) {
+            const double found = kedge_nth_largest(context, values, count, n);
+            int above = 0, at_least = 0;
+            for (int i = 0; i < count; i++) {
+                above += values[i] > found;
+                at_least += values[i] >= found;
+            }
+            g_assert_true(above <= n && n < at_least);
+        }
+        g_assert_cmpfloat(kedge_nth_largest(context, values, count, count), ==, -INFINITY);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -160,5 +182,6 @@ int main(int argc, char **argv)
     g_test_add_func("/matrix/product-in-place", test_product_in_place);
     g_test_add_func("/matrix/wrong-shapes", test_wrong_shapes);
     g_test_add_func("/matrix/impossible-sizes", test_impossible_sizes);
+    g_test_add_func("/selection/nth-largest", test_nth_largest);
     return g_test_run();
 }

@@ -1,18 +1,13 @@
 /* The rectifiers' building blocks, against their definitions written out entry by entry. */
-#include "support.h"
+#include "matrices.h"
 
-#include <kedge/random.h>
-#include <kedge/rectify.h>
-#include <math.h>
-
-static KedgeMatrix *random_matrix(KedgeContext *context, int64_t rows, int64_t columns, int seed)
+/* A Y for which most entries of Y Yᵀ are positive. */
+static KedgeMatrix *random_factor(KedgeContext *context, int64_t rows, int64_t columns)
 {
-    KedgeMatrix *a = kedge_matrix_new(context, rows, columns);
-    KedgeRandom random = kedge_random(seed, 0);
+    KedgeMatrix *y = random_matrix(context, rows, columns, 1);
     for (int64_t i = 0; i < rows; i++)
-        for (int64_t j = 0; j < columns; j++)
-            kedge_row(a, i)[j] = (float)kedge_random_normal(&random) + (j == 0 ? 2.0f : 0.0f);
-    return a;
+        *kedge_row(y, i) += 1;
+    return y;
 }
 
 static KedgeMatrix *expand(KedgeContext *context, const KedgeMatrix *y)
@@ -63,7 +58,7 @@ static void test_entrywise(void)
 static void test_lowrank_measures(void)
 {
     kedge_auto KedgeContext *context = test_context(2);
-    kedge_auto KedgeMatrix *y = random_matrix(context, 300, 11, 1);
+    kedge_auto KedgeMatrix *y = random_factor(context, 300, 11);
     kedge_auto KedgeMatrix *c = expand(context, y);
     g_assert_cmpfloat_with_epsilon(kedge_lowrank_sum(context, y) / kedge_matrix_sum(context, c), 1,
                                    1e-5);
@@ -95,7 +90,7 @@ static void check_correction(int watch_every, double shift, double move)
 {
     enum { WORDS = 1100, RANK = 5, WIDTH = 9 };
     kedge_auto KedgeContext *context = test_context(3);
-    kedge_auto KedgeMatrix *y = random_matrix(context, WORDS, RANK, 1);
+    kedge_auto KedgeMatrix *y = random_factor(context, WORDS, RANK);
     kedge_auto KedgeMatrix *noise = random_matrix(context, WORDS, RANK, 2);
     kedge_auto KedgeMatrix *x = random_matrix(context, WORDS, WIDTH, 3);
     bool watched[WORDS];
@@ -126,7 +121,17 @@ static void test_correction(void)
     check_correction(1, 0, 0);
     check_correction(3, 0, 0);
     check_correction(3, 0, 0.1);
-    check_correction(3, -2, 0);
+    check_correction(3, -0.5, 0);
+}
+
+static void test_correction_of_another_size(void)
+{
+    kedge_auto KedgeContext *context = test_context(1);
+    kedge_auto KedgeMatrix *y = random_factor(context, 20, 3);
+    kedge_auto KedgeMatrix *longer = random_factor(context, 21, 3);
+    kedge_auto KedgeCorrection *e = kedge_correction_new(context, y, 0, NULL);
+    kedge_correction_apply(context, e, y, y, longer);
+    assert_failed(context, "shapes do not agree");
 }
 
 static int count_steps(KedgeContext *context, int iterations, double tolerance, double first_change)
@@ -153,9 +158,10 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/rectify/psd", test_psd);
-    g_test_add_func("/rectify/entrywise", test_entrywise);
-    g_test_add_func("/rectify/lowrank-measures", test_lowrank_measures);
-    g_test_add_func("/rectify/correction", test_correction);
+    add_test_of_both_kernels("/rectify/entrywise", test_entrywise);
+    add_test_of_both_kernels("/rectify/lowrank-measures", test_lowrank_measures);
+    add_test_of_both_kernels("/rectify/correction", test_correction);
+    g_test_add_func("/rectify/correction-of-another-size", test_correction_of_another_size);
     g_test_add_func("/rectify/loop", test_loop);
     return g_test_run();
 }

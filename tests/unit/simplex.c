@@ -1,9 +1,5 @@
 /* The simplex solver, judged by the conditions that hold at a minimum and nowhere else. */
-#include "support.h"
-
-#include <kedge/random.h>
-#include <kedge/simplex.h>
-#include <math.h>
+#include "matrices.h"
 
 enum { MOST = 40, TRIALS = 150 };
 
@@ -74,6 +70,11 @@ static void test_family(const void *data)
     }
 }
 
+static void test_portable_kernel(void)
+{
+    test_family(&(Family){.rank = 20, .scale = 1});
+}
+
 static void test_known_projection(void)
 {
     const KedgeMatrix64 identity = {3, 3, 3, (double[]){1, 0, 0, 0, 1, 0, 0, 0, 1}};
@@ -102,6 +103,7 @@ int main(int argc, char **argv)
     };
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/simplex/known-projection", test_known_projection);
+    g_test_add_data_func("/simplex/portably", (const void *)test_portable_kernel, run_portably);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         g_test_add_data_func(cases[i].name, &cases[i].family, test_family);
     return g_test_run();

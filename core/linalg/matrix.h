@@ -1,4 +1,4 @@
-/* What the products share: checks of their operands' shapes, and views of some columns. */
+/* What the rest of linalg needs of dense matrices: checks of shapes, views and column sums. */
 #pragma once
 
 #include <kedge/matrix.h>
@@ -20,3 +20,6 @@ static inline KedgeMatrix matrix_columns(const KedgeMatrix *a, int64_t first, in
 {
     return (KedgeMatrix){a->rows, count, a->stride, a->data + first};
 }
+
+/* eᵀA, as a new array. */
+double *column_sums(KedgeContext *context, const KedgeMatrix *a);
