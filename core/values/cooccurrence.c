@@ -1,5 +1,6 @@
 /* The port values `full` and `lowrank`. */
 #include "base/wording.h"
+#include "linalg/matrix.h"
 #include "linalg/spectrum.h"
 #include "values/value.h"
 
@@ -164,26 +165,38 @@ static KedgeMatrix *factor_full(KedgeContext *context, const KedgeMatrix *c, int
     return y;
 }
 
-/* With WᵀW = U Λ Uᵀ, the columns of W U are the eigenvectors of W Wᵀ, of lengths √Λ. */
-static KedgeMatrix *factor_lowrank(KedgeContext *context, const KedgeMatrix *w, int topics)
+/* A builder that was asked for too many topics may leave thousands of zero columns at the end. */
+static KedgeMatrix without_zero_columns(const KedgeMatrix *a)
 {
-    if (w->columns < topics)
+    int64_t used = 0;
+    for (int64_t i = 0; i < a->rows && used < a->columns; i++)
+        for (int64_t j = used; j < a->columns; j++)
+            if (kedge_row(a, i)[j] != 0)
+                used = j + 1;
+    return matrix_columns(a, 0, used);
+}
+
+/* With WᵀW = U Λ Uᵀ, the columns of W U are the eigenvectors of W Wᵀ, of lengths √Λ. */
+static KedgeMatrix *factor_lowrank(KedgeContext *context, const KedgeMatrix *input, int topics)
+{
+    if (input->columns < topics)
         kedge_fail(context,
                    "the low-rank input can carry at most %" PRId64 " topic%s, not %d: it has no "
                    "more columns; raise `topics` in the stage that made it, or ask for fewer here",
-                   w->columns, w->columns == 1 ? "" : "s", topics);
-    kedge_auto KedgeMatrix64 *gram = kedge_matrix64_new(context, w->columns, w->columns);
+                   input->columns, input->columns == 1 ? "" : "s", topics);
+    const KedgeMatrix w = without_zero_columns(input);
+    kedge_auto KedgeMatrix64 *gram = kedge_matrix64_new(context, w.columns, w.columns);
     if (!gram)
         return NULL;
-    kedge_multiply_inner(context, w, w, gram);
+    kedge_multiply_inner(context, &w, &w, gram);
     kedge_auto Spectrum *spectrum = spectrum_new(context, gram, gram->rows);
     if (!spectrum || !kedge_require_rank(context, spectrum_positive(spectrum), topics))
         return NULL;
 
     kedge_auto KedgeMatrix64 *u = spectrum_leading(context, spectrum, topics);
-    KedgeMatrix *y = kedge_matrix_new(context, w->rows, topics);
+    KedgeMatrix *y = kedge_matrix_new(context, w.rows, topics);
     if (y) {
-        kedge_multiply_small(context, 1, w, u, 0, y);
+        kedge_multiply_small(context, 1, &w, u, 0, y);
         orient_columns(context, y);
     }
     return y;

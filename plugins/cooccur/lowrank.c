@@ -1,4 +1,4 @@
-/* The low-rank builder (Lee, Cho, Dong, Mimno and Bindel, ICML 2021): Y = V √Λ for the K
+/* The low-rank builder (Lee, Cho, Dong, Mimno and Bindel, ICML 2021): Y = V √max(Λ, 0) for the K
  * algebraically largest eigenpairs of the corpus's co-occurrence, which is never formed.
  * O(entries · K + N K²) time a pass, and O(N K) memory. */
 #include "weighting.h"
@@ -35,16 +35,21 @@ static bool weigh_start(KedgeContext *context, const KedgeCorpus *corpus, int64_
     return kedge_ok(context);
 }
 
-/* Eigenvalues are approached from below, so too few positive ones may only mean too few passes. */
+/* Eigenvalues are approached from below, so too few positive ones may only mean too few passes.
+ * If they are really too few, a later stage that needs more says so; others can use the rest. */
 static bool solve(KedgeContext *context, const Options *options, const KedgeOperator *c,
                   KedgeEigen *eigen)
 {
-    enum { PASSES_BEFORE_REFUSING = 50 };
+    enum { PASSES_TO_BE_SURE = 50 };
     kedge_eigen_show_progress(eigen);
     if (kedge_eigen_solve(context, eigen, c, options->passes, options->tolerance) &&
         kedge_eigen_positive(eigen) < options->topics)
-        kedge_eigen_solve(context, eigen, c, PASSES_BEFORE_REFUSING, 1e-6);
-    return kedge_require_rank(context, kedge_eigen_positive(eigen), options->topics);
+        kedge_eigen_solve(context, eigen, c, PASSES_TO_BE_SURE, 1e-6);
+    const int positive = kedge_eigen_positive(eigen);
+    if (positive > 0 && positive < options->topics)
+        kedge_note(context, "only %d of the factor's %d columns have a positive eigenvalue; the "
+                   "others are zero", positive, options->topics);
+    return kedge_require_rank(context, positive, 1);
 }
 
 static bool run(KedgeContext *context, const void *data)

@@ -13,6 +13,7 @@ LOWRANK = READ + "  cooccur: {use: cooccur.lowrank, topics: 6}\n"
 FULL = READ + "  cooccur: {use: cooccur.full}\n"
 WRITE = "  write: {use: write.npy}\n"
 COMPRESS = "  compress: {use: cooccur.compress, topics: 6}\n"
+FACTOR = "  factor: {use: factor.law, topics: 6}\n"
 
 
 def save(counts):
@@ -101,7 +102,7 @@ stages:
   factor: {use: factor.law}
 variants:
   own: {}
-  wide: {cooccur: {topics: 6}}
+  wide: {cooccur: {topics: 400}}
 sweep:
   topics: [3, 5]
 """
@@ -125,7 +126,7 @@ def only_active_documents_count():
     assert relative_error(y @ y.T, truncated(c, 6)) < 1e-4
 
 
-@cases(("lowrank", LOWRANK), ("compress", FULL + COMPRESS))
+@cases(("lowrank", LOWRANK + FACTOR), ("compress", FULL + COMPRESS + WRITE))
 def too_many_topics_are_refused_with_the_number_possible(_, pipeline):
     for words in 4, 400:
         counts = np.zeros((30, words))
@@ -133,17 +134,20 @@ def too_many_topics_are_refused_with_the_number_possible(_, pipeline):
         save(counts)
         values = np.linalg.eigvalsh(cooccurrence(counts))
         assert (values > 1e-9).sum() == 2
-        assert "at most 2 topics, not 6" in refusal(pipeline + WRITE)
+        assert "at most 2 topics, not 6" in refusal(pipeline)
 
 
 @test
-def a_refusal_does_not_rest_on_too_few_passes():
+def only_columns_beyond_the_rank_are_zero_however_few_the_passes():
     counts = save(random_counts(600)[:60])
     values = np.linalg.eigvalsh(cooccurrence(counts))
     possible = (values > 1e-6 * values[-1]).sum()
     hasty = "--set", "cooccur.passes=2", "--set"
     assert written(LOWRANK, *hasty, f"cooccur.topics={possible}").any(axis=0).all()
-    assert f"at most {possible} topics" in refusal(LOWRANK + WRITE, *hasty, "cooccur.topics=70")
+    y = written(LOWRANK, *hasty, "cooccur.topics=70")
+    assert y.shape[1] == 70 and list(np.flatnonzero(y.any(axis=0))) == list(range(possible))
+    said = kedge("run", "pipeline.yaml", *hasty, "cooccur.topics=70").stderr
+    assert f"only {possible} of the factor's 70 columns" in said
 
 
 @cases(("lowrank", LOWRANK), ("full", FULL))
