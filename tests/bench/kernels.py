@@ -5,6 +5,7 @@ import json
 import timeit
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import partial
 
 import bench
@@ -16,7 +17,21 @@ from threadpoolctl import threadpool_limits
 
 THREADS = 2
 PLUGIN = "tests/plugins/bench/kernels.la"
-BASIS_BLOCKS = 3  # as in that plugin
+
+# The kernels that each limit bounds, by their names in that plugin.
+BY_BANDWIDTH = {"operator": "C X from the counts", "sweep": "a sweep of `refine.em`"}
+BY_SGEMM = {
+    "inner": "inner products of tall matrices",
+    "update": "a tall matrix times a small one",
+    "search": "ENN's search for negative entries",
+    "cancel": "ENN's product E Y",
+}
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    work: float  # bytes, or floating-point operations
 
 
 def best_seconds(call: Callable[[], object]) -> float:
@@ -47,78 +62,73 @@ def width(corpus: Corpus) -> int:
     return padded(corpus.topics + 10)
 
 
-def watched(corpus: Corpus) -> int:
-    return 10 * corpus.topics + 1000
-
-
-def kernel_seconds(corpus: Corpus, threads: int) -> dict[str, float]:
-    timing = {"use": "eval.kernels", "width": width(corpus), "watched": watched(corpus)}
-    stages = {"read": recommended.reader(corpus, "train"), "timing": timing}
+def time_kernels(corpus: Corpus, threads: int) -> dict[str, Timing]:
+    stages = {
+        "read": recommended.reader(corpus, "train"),
+        "cooccur": {"use": "cooccur.lowrank", "topics": corpus.topics, "weighting": "tokens"},
+        "timing": {"use": "eval.kernels", "width": width(corpus)},
+    }
     plugins = {"KEDGE_PLUGIN_PATH": str((bench.BUILD / PLUGIN).parent / ".libs")}
     with bench.scratch() as folder:
         pipeline, out = folder / "kernels.yaml", folder / "out"
         pipeline.write_text(json.dumps({"stages": stages}), encoding="utf-8")
         bench.kedge("run", pipeline, "--out", out, "--no-cache", "--threads", threads, env=plugins)
         rows = bench.read_tsv(out / "runs/default/timing/times.tsv")
-    return {row["kernel"]: float(row["seconds"]) for row in rows}
+    return {row["kernel"]: Timing(float(row["seconds"]), float(row["work"])) for row in rows}
 
 
-def sweep_seconds(corpus: Corpus) -> float:
-    """One sweep of refine.em, as the tenth of what ten more of them take."""
+def time_sweep(corpus: Corpus, entries: int) -> Timing:
+    """One sweep of refine.em, as the twentieth of what twenty more of them take."""
 
     def refine(sweeps: int) -> float:
         with bench.scratch() as folder:
             recommended.fit(corpus, folder / "out", f"refine.iterations={sweeps}", threads=THREADS)
             return bench.stage_seconds(folder / "out")["refine"]
 
-    return (refine(20) - refine(10)) / 10
+    return Timing((refine(21) - refine(1)) / 20, 3 * entries * 4 * padded(corpus.topics))
 
 
 def beside_libraries(
-    counts: sparse.csr_matrix, corpus: Corpus, ours: dict[int, dict[str, float]]
+    counts: sparse.csr_matrix, corpus: Corpus, ours: dict[int, dict[str, Timing]]
 ) -> list[list[str]]:
     """The libraries get the transpose ready made."""
     rows = []
     for kernel, title, s in ("gather", "H X", counts), ("scatter", "Hᵀ T", counts.T.tocsr()):
         x = np.random.default_rng(0).random((s.shape[1], width(corpus)), np.float32)
-        ratios = [f"{best_seconds(partial(s.dot, x)) / ours[1][kernel]:.1f}×"]
+        alone = ours[1][kernel].seconds
+        ratios = [f"{best_seconds(partial(s.dot, x)) / alone:.1f}×"]
         for threads in 1, THREADS:
             theirs = best_seconds(graphblas.product(s, x, threads))
-            ratios.append(f"{theirs / ours[threads][kernel]:.1f}×")
-        rows.append([corpus.title, title, f"{ours[1][kernel] * 1e3:.1f} ms", *ratios])
+            ratios.append(f"{theirs / ours[threads][kernel].seconds:.1f}×")
+        rows.append([corpus.title, title, f"{alone * 1e3:.1f} ms", *ratios])
     return rows
 
 
-def shares_of_limits(
-    counts: sparse.csr_matrix, corpus: Corpus, seconds: dict[str, float]
-) -> list[str]:
-    flops, traffic = sgemm_rate(), bandwidth()
-    words, row_bytes = counts.shape[1], 4 * width(corpus)
-    projection = 2 * words * BASIS_BLOCKS * width(corpus) ** 2
-    search = 2 * (words - watched(corpus) / 2) * watched(corpus) * width(corpus)
-    shares = [
-        counts.nnz * 3 * row_bytes / seconds["operator"] / traffic,
-        counts.nnz * 3 * 4 * padded(corpus.topics) / sweep_seconds(corpus) / traffic,
-        2 * projection / (seconds["inner"] + seconds["update"]) / flops,
-        search / seconds["search"] / flops,
-    ]
-    limits = [f"{traffic / 1e9:.0f} GB/s", f"{flops / 1e9:.0f} GFlop/s"]
-    cells = [f"{share:.0%}" for share in shares]
-    return [corpus.title, limits[0], *cells[:2], limits[1], *cells[2:]]
+def shares_of_limits(timings: list[dict[str, Timing]]) -> list[list[str]]:
+    rows = []
+    for kernels, limit, unit in (
+        (BY_BANDWIDTH, bandwidth(), "GB/s"),
+        (BY_SGEMM, sgemm_rate(), "GFlop/s"),
+    ):
+        for kernel, title in kernels.items():
+            shares = [f"{each[kernel].work / each[kernel].seconds / limit:.0%}" for each in timings]
+            rows.append([title, f"{limit / 1e9:.0f} {unit}", *shares])
+    return rows
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpora", nargs="+", choices=CORPORA, default=["20ng", "imdb"])
+    corpora = [CORPORA[name] for name in parser.parse_args().corpora]
     bench.measure("make", "-C", bench.BUILD, PLUGIN)
 
-    products, limits = [], []
-    for corpus in map(CORPORA.__getitem__, parser.parse_args().corpora):
+    products, timings = [], []
+    for corpus in corpora:
         bench.say(f"timing the kernels on {corpus.title}")
         counts = read_uci(corpus.file("train.uci")).astype(np.float32)
-        ours = {threads: kernel_seconds(corpus, threads) for threads in (1, THREADS)}
+        ours = {threads: time_kernels(corpus, threads) for threads in (1, THREADS)}
+        timings.append({**ours[THREADS], "sweep": time_sweep(corpus, counts.nnz)})
         products += beside_libraries(counts, corpus, ours)
-        limits.append(shares_of_limits(counts, corpus, ours[THREADS]))
 
     bench.section(
         "The kernels",
@@ -128,21 +138,12 @@ def main() -> None:
         bench.table(
             ["corpus", "product", "kedge", "SciPy", "GraphBLAS", "GraphBLAS, two threads"], products
         ),
-        "Each hot kernel's share of the machine's limit, on two threads. The sparse kernels are\n"
-        "counted as reading two dense rows and writing one for each entry, against the bandwidth\n"
-        "of a large copy; they pass 100% where frequent words stay in cache. The dense kernels\n"
+        "Each hot kernel's share of the machine's limit, on two threads. Passes over the counts\n"
+        "are taken to read two dense rows and write one for each entry, and set against the\n"
+        "bandwidth of a large copy; they pass 100% where frequent words stay in cache. The others\n"
         "are set against OpenBLAS's sgemm on square matrices of 3,000 rows.",
         bench.table(
-            [
-                "corpus",
-                "bandwidth",
-                "operator",
-                "EM sweep",
-                "sgemm",
-                "orthogonalizing",
-                "ENN's search",
-            ],
-            limits,
+            ["kernel", "limit", *(corpus.title for corpus in corpora)], shares_of_limits(timings)
         ),
     )
 

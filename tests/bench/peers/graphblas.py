@@ -4,7 +4,7 @@ import ctypes
 import ctypes.util
 import functools
 from collections.abc import Callable
-from ctypes import byref, c_bool, c_int, c_uint64, c_void_p
+from ctypes import byref, c_bool, c_double, c_int, c_uint64, c_void_p
 from typing import Any
 
 import numpy as np
@@ -46,7 +46,7 @@ def _pack(layout: str, shape: tuple[int, ...], arrays: list[NDArray[Any]], flags
 
 
 def product(s: sparse.csr_matrix, x: NDArray[np.float32], threads: int) -> Callable[[], None]:
-    """Prepares Y ← Y + S X with a full Y, which GraphBLAS updates in place."""
+    """Prepares and checks Y ← Y + S X with a full Y, which GraphBLAS updates in place."""
     arrays = [s.indptr.astype(np.uint64), s.indices.astype(np.uint64), s.data]
     zeros = np.zeros((s.shape[0], x.shape[1]), np.float32)
     left, right = _pack("CSR", s.shape, arrays, flags=2), _pack("FullR", x.shape, [x], flags=1)
@@ -57,4 +57,9 @@ def product(s: sparse.csr_matrix, x: NDArray[np.float32], threads: int) -> Calla
         _call("GxB_Global_Option_set", c_int(GLOBAL_THREADS), c_int(threads))
         _call("GrB_mxm", y, None, plus, semiring, left, right, None)
 
+    multiply()
+    total = c_double()
+    _call("GrB_Matrix_reduce_FP64", byref(total), None, _constant("GrB_PLUS_MONOID_FP64"), y, None)
+    if not np.isclose(total.value, (s @ x).sum(dtype=float), rtol=1e-4):
+        raise RuntimeError("GraphBLAS's product is not SciPy's")
     return multiply
