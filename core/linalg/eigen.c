@@ -5,6 +5,7 @@
 #include "linalg/matrix.h"
 
 #include <kedge/random.h>
+#include <kedge/vector.h>
 #include <math.h>
 #include <string.h>
 
