@@ -1,8 +1,8 @@
 /* The eigensolver's state between solves, and its choice of method: block Lanczos, or LAPACK on the
  * whole matrix where a Krylov basis would fill most of the space. */
 #include "linalg/krylov.h"
-#include "linalg/orthonormal.h"
 #include "linalg/matrix.h"
+#include "linalg/orthonormal.h"
 
 #include <kedge/random.h>
 #include <kedge/vector.h>

@@ -8,8 +8,8 @@
  * A pass costs one product with A and O(N · width · basis); the memory is O(N · basis). */
 #include "linalg/krylov.h"
 
-#include "linalg/orthonormal.h"
 #include "linalg/matrix.h"
+#include "linalg/orthonormal.h"
 
 #include <math.h>
 #include <string.h>

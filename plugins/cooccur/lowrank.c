@@ -47,8 +47,10 @@ static bool solve(KedgeContext *context, const Options *options, const KedgeOper
         kedge_eigen_solve(context, eigen, c, PASSES_TO_BE_SURE, 1e-6);
     const int positive = kedge_eigen_positive(eigen);
     if (positive > 0 && positive < options->topics)
-        kedge_note(context, "only %d of the factor's %d columns have a positive eigenvalue; the "
-                   "others are zero", positive, options->topics);
+        kedge_note(context,
+                   "only %d of the factor's %d columns have a positive eigenvalue; the "
+                   "others are zero",
+                   positive, options->topics);
     return kedge_require_rank(context, positive, 1);
 }
 

@@ -113,6 +113,5 @@ static bool run(KedgeContext *context, const void *data)
 }
 
 KEDGE_PLUGIN(.name = "eval.kernels", .summary = "Time the hot kernels on a corpus",
-             .flags = KEDGE_PLUGIN_UNCACHED,
-             .inputs = KEDGE_PORTS({KEDGE_CORPUS}, {KEDGE_LOWRANK}), .params = params,
-             .options_size = sizeof(Options), .run = run);
+             .flags = KEDGE_PLUGIN_UNCACHED, .inputs = KEDGE_PORTS({KEDGE_CORPUS}, {KEDGE_LOWRANK}),
+             .params = params, .options_size = sizeof(Options), .run = run);
