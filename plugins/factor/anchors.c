@@ -13,8 +13,9 @@ enum { BLOCK_WORDS = 2048 };
 /* A squared distance below this share of the point's squared length is float32 rounding. */
 static const double rounding = 1e-10;
 
-/* Distances that differ by less than this share of the point's length are tied. */
-static const double tie = 1e-5;
+/* Shares of a point's length: what rounding makes of a tie between two distances, and how far
+ * apart hundreds of a rectifier's iterations may carry two points that were equal. */
+static const double tie = 1e-5, drift = 1e-4;
 
 /* A row sum below this share of the mean is what rounding leaves of an empty row. */
 static const double negligible_sum = 1e-5;
@@ -80,17 +81,26 @@ static void find_block_winner(const KedgeBlock *block, void *data)
     search->winners[block->begin / BLOCK_WORDS] = winner;
 }
 
+/* The squared distance that is short of a candidate's by this share of its length. */
+static double short_of(const Candidate *candidate, double share)
+{
+    const double distance = fdim(sqrt(candidate->distance), share * sqrt(candidate->length));
+    return distance * distance;
+}
+
 /* Words that always occur together are equally far, and rounding must not choose among them. */
 static int64_t first_tied_with(const Search *search, int64_t winner)
 {
-    const Candidate *candidates = search->candidates;
-    const double slack = tie * sqrt(candidates[winner].distance * candidates[winner].length);
-    const double tied = candidates[winner].distance - 2 * slack;
+    const Candidate *candidates = search->candidates, *best = &candidates[winner];
+    const double near = short_of(best, drift), tied = short_of(best, tie);
     double *point = kedge_row(search->directions, search->rank); /* not yet in use */
     for (int64_t i = 0; i < winner; i++) {
-        if (candidates[i].distance > MAX(tied, 0))
-            update(search, i, point);
-        if (candidates[i].distance > MAX(tied, 0))
+        if (candidates[i].distance <= near)
+            continue;
+        update(search, i, point);
+        if (candidates[i].distance > tied ||
+            (candidates[i].distance > near &&
+             profiles_separation(search->profiles, point, winner) < drift * sqrt(best->length)))
             return i;
     }
     return winner;

@@ -96,6 +96,14 @@ Anchors *anchors_given(KedgeContext *context, const Profiles *profiles, const An
     return g_steal_pointer(&anchors);
 }
 
+/* How many of the commonest words `min_documents: auto` admits. A vocabulary grows by rare words,
+ * whose noise the search takes for distance, so beyond some size its growth admits no more. */
+static int searched_words(int32_t words, int topics)
+{
+    enum { SHARE = 5, MOST = 20000, LEAST_A_TOPIC = 10 };
+    return MAX(MIN(words / SHARE, MOST), LEAST_A_TOPIC * topics);
+}
+
 double anchors_least_documents(KedgeContext *context, const KedgeVocabulary *vocabulary,
                                const AnchorOptions *o)
 {
@@ -106,7 +114,7 @@ double anchors_least_documents(KedgeContext *context, const KedgeVocabulary *voc
     for (int32_t i = 0; i < words; i++)
         counts[i] = kedge_vocabulary_frequency(vocabulary, i).documents;
     if (o->min_documents == KEDGE_AUTO)
-        return kedge_nth_largest(context, counts, words, MAX(words / 5, 10 * o->topics) - 1);
+        return kedge_nth_largest(context, counts, words, searched_words(words, o->topics) - 1);
     if (kedge_nth_largest(context, counts, words, 0) == 0)
         kedge_fail(context, "min_documents needs the words' document counts, which a matrix made "
                             "elsewhere does not have; leave it out");

@@ -1,6 +1,8 @@
 /* The rows of C̄ for single words and for groups. C̄ is never formed: a row is scaled when read. */
 #include "profiles.h"
 
+#include <math.h>
+
 /* Keeps a harmonic mean defined where a row has an entry of zero or less. */
 static const double entry_floor = 1e-10;
 
@@ -41,6 +43,17 @@ void profiles_word(const Profiles *profiles, int64_t word, double *point)
     const double scale = sum > 0 ? 1 / sum : 0;
     for (int64_t j = 0; j < profiles->rows->columns; j++)
         point[j] = scale * row[j];
+}
+
+double profiles_separation(const Profiles *profiles, const double *point, int64_t word)
+{
+    const float *row = kedge_row(profiles->rows, word);
+    double squares = 0;
+    for (int64_t j = 0; j < profiles->rows->columns; j++) {
+        const double gap = point[j] - row[j] / profiles_sum(profiles, word);
+        squares += gap * gap;
+    }
+    return sqrt(squares);
 }
 
 /* The rows of C̄ of a group's words, as the columns of a new matrix. */

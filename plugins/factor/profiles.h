@@ -23,6 +23,9 @@ static inline double profiles_sum(const Profiles *profiles, int64_t word)
 /* Sets `point` to the word's row of C̄, or to zero unless its sum is positive. */
 void profiles_word(const Profiles *profiles, int64_t word, double *point);
 
+/* The distance from `point` to a word whose sum is positive. */
+double profiles_separation(const Profiles *profiles, const double *point, int64_t word);
+
 /* Sets `point` to an anchor's. That of a group is the entry-wise harmonic mean of its words' rows
  * (Lund et al. 2017). */
 bool profiles_anchor(KedgeContext *context, const Profiles *profiles, const KedgeAnchor *anchor,

@@ -148,6 +148,25 @@ def bears_zero_rows_repeated_rows_and_one_topic(method):
     assert total_variation(topics[0], c.sum(axis=1) / c.sum()) < (1e-5 if method == "aw" else 0.1)
 
 
+@cases(("a twin", 0, "w0"), ("another word", 0.01, "w1"))
+def a_lead_of_a_rectifiers_rounding_goes_to_the_first_twin(_, sideways, anchor):
+    """Row 1 is 4e-5 longer than row 0, and otherwise the same or not."""
+    c = np.full((6, 6), 0.1) + np.eye(6) * 1e-3
+    c[:2] = c[:, :2] = 0
+    c[:2, 2:] = [[1, 0.2, 0.1, 0.1], [1, 0.2 - sideways, 0.1 + sideways, 0.1]]
+
+    def lead():
+        lengths = np.linalg.norm(c[:2], axis=1) / c[:2].sum(axis=1)
+        return lengths[1] / lengths[0] - 1
+
+    for _ in range(20):
+        c[1, 2] += 4 * (4e-5 - lead())
+    c[:2] *= 1e-3
+    c[2:, :2] = c[:2, 2:].T
+    assert np.isclose(lead(), 4e-5)
+    assert fit(factoring(c, "aw", topics=1))[0] == [anchor]
+
+
 @cases(*BOTH)
 def says_how_many_topics_the_data_can_carry(method):
     for topics in (K + 1, 100):
