@@ -1,4 +1,4 @@
-/* Web and mail addresses in folded text. */
+/* Web and mail addresses in lower-case text. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,7 +1,8 @@
 /* Prepares new text as a model's training text was prepared, by the recipe in its vocabulary. Each
  * document is treated on its own, so a text gives the same counts whole and in batches. */
 #include "counting.h"
-#include "stems.h"
+#include "fold.h"
+#include "forms.h"
 #include "wordlist.h"
 
 static const KedgeMetric metrics[] = {
@@ -15,10 +16,11 @@ static void report_unknown(KedgeContext *context, const KedgeVocabulary *found,
 {
     kedge_auto KedgeVocabulary *stop_words = kedge_vocabulary_new(NULL);
     wordlist_load(stop_words, known, CURATED_STOP_WORDS);
+    g_autoptr(GString) folded = g_string_new(NULL);
     double tokens = 0, unknown = 0;
     for (int32_t word = 0; word < kedge_vocabulary_size(found); word++) {
         const char *spelling = kedge_vocabulary_word(found, word);
-        if (kedge_vocabulary_find(stop_words, spelling) >= 0)
+        if (kedge_vocabulary_find(stop_words, fold(folded, spelling)) >= 0)
             continue;
         const double count = kedge_vocabulary_frequency(found, word).tokens;
         tokens += count;
@@ -40,9 +42,9 @@ static bool run(KedgeContext *context, const void *options G_GNUC_UNUSED)
     kedge_auto Recipe *recipe = recipe_load(context, known);
     if (!recipe)
         return false;
-    kedge_auto KedgeCorpus *spellings = count_words(context, kedge_input(context, "text"), recipe);
+    kedge_auto KedgeCorpus *words = count_words(context, kedge_input(context, "text"), recipe, known);
     kedge_auto KedgeCorpus *stems =
-        spellings ? merge_stems(context, spellings, recipe, known) : NULL;
+        words ? merge_stems(context, words, recipe, known) : NULL;
     if (!stems)
         return false;
     report_unknown(context, kedge_corpus_vocabulary(stems), known);

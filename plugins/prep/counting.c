@@ -9,7 +9,7 @@ enum { DIGIT_BITS = 9, DIGITS = 1 << DIGIT_BITS };
 typedef struct {
     int64_t length;
     bool starts_document;
-} Row;
+} Row; /* of the counts: a document, or a chunk of one */
 
 /* The counts of one passage. */
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     KedgeContext *context;
     int chunk;
-    Lexicon *lexicon;
+    Spellings *spellings;
     Joiner *joiner;
     Passage *passages;
     Tally tallies[BATCH_PASSAGES];
@@ -74,7 +74,7 @@ static void tally_chunk(const Counting *counting, Tally *tally, Token *tokens, i
     float *values = buffer_extend(context, &tally->values, count, sizeof *values);
     if (!spare || !columns || !values)
         return;
-    const int32_t words = kedge_vocabulary_size(lexicon_vocabulary(counting->lexicon));
+    const int32_t words = spellings_word_count(counting->spellings);
     const int64_t length =
         count_sorted(sort_tokens(tokens, spare, count, words), count, columns, values);
     tally->values.length = tally->columns.length -= count - length;
@@ -141,23 +141,25 @@ static void counting_clear(void *data)
     kedge_unref(counting->owners.items);
     kedge_unref(counting->builder);
     kedge_unref(counting->joiner);
-    kedge_unref(counting->lexicon);
+    kedge_unref(counting->spellings);
 }
 
-KedgeCorpus *count_words(KedgeContext *context, const KedgeText *text, const Recipe *recipe)
+KedgeCorpus *count_words(KedgeContext *context, const KedgeText *text, const Recipe *recipe, const KedgeVocabulary *known)
 {
     kedge_auto Counting *counting = kedge_object_new(sizeof *counting, counting_clear);
     kedge_auto KedgeDocuments *documents = kedge_documents_new();
-    *counting = (Counting){context, recipe->chunk, lexicon_new(context)};
-    if (!counting->lexicon)
+    *counting = (Counting){context, recipe->chunk, spellings_new(context)};
+    if (!counting->spellings)
         return NULL;
-    counting->joiner = joiner_new(context, recipe->phrases, counting->lexicon);
+    counting->joiner = joiner_new(context, recipe->phrases, counting->spellings);
     counting->builder = kedge_sparse_builder_new(context);
-    if (!kedge_ok(context) || !read_tokens(context, text, &recipe->rules, counting->lexicon,
+    if (!kedge_ok(context) || !read_tokens(context, text, &recipe->rules, counting->spellings,
                                            documents, count_batch, counting))
         return NULL;
 
-    KedgeVocabulary *vocabulary = lexicon_vocabulary(counting->lexicon);
+    kedge_auto KedgeVocabulary *vocabulary = spellings_vocabulary(context, counting->spellings, known);
+    if (!vocabulary)
+        return NULL;
     const int64_t rows = recipe->chunk ? counting->owners.length : counting->documents;
     kedge_auto KedgeSparse *counts =
         kedge_sparse_builder_finish(counting->builder, rows, kedge_vocabulary_size(vocabulary));

@@ -158,12 +158,12 @@ static Candidate *rank_words(KedgeContext *context, Curation *curation, const Op
     qsort(ranking, curation->words, sizeof *ranking, by_falling_score);
     for (int32_t rank = options->words; options->words && rank < curation->words; rank++)
         if (curation->fates[ranking[rank].word] == KEPT)
-            curation->fates[ranking[rank].word] = SURPLUS;
+            curation->fates[ranking[rank].word] = OVER_LIMIT;
     return ranking;
 }
 
 /* The end of step 3: the words that are left in `trimmed`, with their frequencies there. */
-static KedgeVocabulary *list_survivors(KedgeContext *context, Curation *curation,
+static KedgeVocabulary *list_kept_words(KedgeContext *context, Curation *curation,
                                        const Candidate *ranking, const KedgeCorpus *trimmed)
 {
     kedge_auto KedgeFrequency *frequencies = kedge_corpus_frequencies(context, trimmed);
@@ -175,7 +175,7 @@ static KedgeVocabulary *list_survivors(KedgeContext *context, Curation *curation
     for (int32_t rank = 0; rank < curation->words; rank++) {
         const int32_t word = ranking[rank].word;
         if (curation->fates[word] == KEPT && frequencies[word].documents == 0)
-            curation->fates[word] = STRANDED;
+            curation->fates[word] = ONLY_IN_SHORT;
         if (curation->fates[word] != KEPT)
             continue;
         const int32_t number = kedge_vocabulary_add(after, kedge_vocabulary_word(before, word));
@@ -209,7 +209,7 @@ static bool run(KedgeContext *context, const void *data)
         return false;
     curation.rows = count_active(context, corpus);
     curation.rows_kept = count_active(context, trimmed);
-    kedge_auto KedgeVocabulary *kept = list_survivors(context, &curation, ranking, trimmed);
+    kedge_auto KedgeVocabulary *kept = list_kept_words(context, &curation, ranking, trimmed);
     if (!kept || !curation_report(context, &curation))
         return false;
 

@@ -13,9 +13,9 @@ static const struct {
     [RARE] = {"rare", "a word in too few documents", "as too rare", "`min_documents`"},
     [COMMON] = {"common", "a word in more than half of the documents",
                 "as being in more than half of the documents", "`score: frequency` keeps them"},
-    [SURPLUS] = {"surplus", "a word beyond the limit on the vocabulary", "as beyond the limit",
+    [OVER_LIMIT] = {"over_limit", "a word beyond the limit on the vocabulary", "as beyond the limit",
                  "`words`"},
-    [STRANDED] = {"stranded", "a word found only in documents that are too short",
+    [ONLY_IN_SHORT] = {"only_in_short_documents", "a word found only in documents that are too short",
                   "as being only in short documents", "`min_words`, `min_tokens`"},
 };
 
@@ -23,34 +23,34 @@ typedef struct {
     int32_t words;
     double tokens;
     int32_t commonest[EXAMPLES + 1];
-} Toll;
+} StepTotal;
 
-static Toll count_toll(const Curation *curation, Fate fate)
+static StepTotal total_step(const Curation *curation, Fate fate)
 {
     const KedgeFrequency *frequencies = curation->frequencies;
-    Toll toll = {0};
+    StepTotal total = {0};
     for (int32_t word = 0; word < curation->words; word++) {
         if (curation->fates[word] != fate)
             continue;
-        int i = MIN(toll.words, EXAMPLES);
-        for (; i && frequencies[toll.commonest[i - 1]].tokens < frequencies[word].tokens; i--)
-            toll.commonest[i] = toll.commonest[i - 1];
-        toll.commonest[i] = word;
-        toll.words++;
-        toll.tokens += frequencies[word].tokens;
+        int i = MIN(total.words, EXAMPLES);
+        for (; i && frequencies[total.commonest[i - 1]].tokens < frequencies[word].tokens; i--)
+            total.commonest[i] = total.commonest[i - 1];
+        total.commonest[i] = word;
+        total.words++;
+        total.tokens += frequencies[word].tokens;
     }
-    return toll;
+    return total;
 }
 
-static void describe_toll(GString *account, const Curation *curation, Fate fate, const Toll *toll)
+static void describe_step(GString *account, const Curation *curation, Fate fate, const StepTotal *total)
 {
     const KedgeVocabulary *vocabulary = kedge_corpus_vocabulary(curation->corpus);
-    g_string_append_printf(account, "\n  removed %d %s (%s):", toll->words, steps[fate].plural,
+    g_string_append_printf(account, "\n  removed %d %s (%s):", total->words, steps[fate].plural,
                            steps[fate].parameter);
-    for (int i = 0; i < MIN(toll->words, EXAMPLES); i++)
+    for (int i = 0; i < MIN(total->words, EXAMPLES); i++)
         g_string_append_printf(account, "%s %s", i ? "," : "",
-                               kedge_vocabulary_word(vocabulary, toll->commonest[i]));
-    if (toll->words > EXAMPLES)
+                               kedge_vocabulary_word(vocabulary, total->commonest[i]));
+    if (total->words > EXAMPLES)
         g_string_append(account, ", …");
 }
 
@@ -58,14 +58,14 @@ bool curation_report(KedgeContext *context, const Curation *curation)
 {
     KedgeTable *table = kedge_table_start(context, "steps", "step words tokens");
     g_autoptr(GString) account = g_string_new(NULL);
-    Toll tolls[FATES];
+    StepTotal totals[FATES];
     for (Fate fate = KEPT; fate < FATES; fate++) {
-        tolls[fate] = count_toll(curation, fate);
+        totals[fate] = total_step(curation, fate);
         kedge_table_add_text(table, steps[fate].step);
-        kedge_table_add_number(table, tolls[fate].words);
-        kedge_table_add_number(table, tolls[fate].tokens);
-        if (fate != KEPT && tolls[fate].words)
-            describe_toll(account, curation, fate, &tolls[fate]);
+        kedge_table_add_number(table, totals[fate].words);
+        kedge_table_add_number(table, totals[fate].tokens);
+        if (fate != KEPT && totals[fate].words)
+            describe_step(account, curation, fate, &totals[fate]);
     }
 
     const int64_t rows = curation->rows;
@@ -75,12 +75,12 @@ bool curation_report(KedgeContext *context, const Curation *curation)
                                " of the documents as too short to learn from "
                                "(`min_words`, `min_tokens`)",
                                rows - curation->rows_kept);
-    if (tolls[KEPT].words == 0)
+    if (totals[KEPT].words == 0)
         return kedge_fail(context, "no word is left to learn from:%s", account->str);
     const bool most_lost = 2 * curation->rows_kept < rows;
     (most_lost ? kedge_warn : kedge_note)(
         context, "kept %d of %d words and %" PRId64 " of %" PRId64 " documents%s",
-        tolls[KEPT].words, curation->words, curation->rows_kept, rows, account->str);
+        totals[KEPT].words, curation->words, curation->rows_kept, rows, account->str);
     return kedge_ok(context);
 }
 

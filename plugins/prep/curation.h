@@ -4,7 +4,7 @@
 #include <kedge/kedge.h>
 
 /* A word's fate: kept, or the step that removed it. */
-typedef enum { KEPT, STOP_WORD, RARE, COMMON, SURPLUS, STRANDED, FATES } Fate;
+typedef enum { KEPT, STOP_WORD, RARE, COMMON, OVER_LIMIT, ONLY_IN_SHORT, FATES } Fate;
 
 typedef struct {
     const KedgeCorpus *corpus;

@@ -2,6 +2,7 @@
 #include "fold.h"
 
 #include <string.h>
+#include <unicode/uchar.h>
 #include <unicode/unorm2.h>
 #include <unicode/ustring.h>
 
@@ -9,15 +10,23 @@ enum {
     PIECE = 1024,   /* bytes given to ICU at a time */
     MARKS = 128,    /* and beyond that, to keep a letter with its marks */
     EXPANSION = 18, /* the most characters that one can become */
-    STRIDE = 32,    /* bytes of ASCII that the compiler can fold at once */
+    STRIDE = 32,    /* bytes of ASCII that the compiler can lower at once */
+    DOT_ABOVE = 0x307,
 };
 
-/* Two kinds of character stay as they are: symbols, since "™" would join its word as "tm", and the
- * Thai and Lao vowel AM, which ICU's dictionaries know only in one piece. */
-static void *open_normalizer(void *unused G_GNUC_UNUSED)
+/* These stay as they are: symbols, since "™" would join its word as "tm", and the Thai and Lao
+ * vowel AM, which ICU's dictionaries know only in one piece. */
+#define NEVER_CHANGED "[:So:]\u0E33\u0EB3"
+
+/* Folding these would misspell a word: sharp s, final sigma, Greek vowels with iota subscript, the
+ * Armenian "and", and the invisible joiners of Persian and the scripts of India. */
+#define KEPT_FOR_SHOWING "ßςᾀ-ᾇᾐ-ᾗᾠ-ᾧᾲ-ᾴᾷῂ-ῄῇῲ-ῴῷև\u200C\u200D"
+
+/* A normalizer that changes only the characters in the set `pattern`. It is never freed. */
+static void *open_normalizer(void *pattern)
 {
     UErrorCode status = U_ZERO_ERROR;
-    USet *changed = uset_openPattern(u"[^[:So:]\u0E33\u0EB3]", -1, &status);
+    USet *changed = uset_openPattern(pattern, -1, &status);
     if (U_SUCCESS(status))
         uset_freeze(changed);
     UNormalizer2 *normalizer =
@@ -27,44 +36,62 @@ static void *open_normalizer(void *unused G_GNUC_UNUSED)
     return normalizer;
 }
 
-static void append_unicode(GString *folded, const char *text, int32_t length)
+/* Does in place what the normalizer would not: makes apostrophes plain, lowers İ to i without a
+ * second dot, and lowers Σ to ς at the end of a word. Returns the new length. */
+static int32_t replace_special_cases(UChar *text, int32_t length)
 {
-    static GOnce once = G_ONCE_INIT;
-    const UNormalizer2 *normalizer = g_once(&once, open_normalizer, NULL);
+    int32_t kept = 0;
+    for (int32_t i = 0; i < length; i++) {
+        const UChar c = text[i], last = kept ? text[kept - 1] : ' ';
+        if (c == u'’' || c == u'´')
+            text[kept++] = '\'';
+        else if (c == u'İ')
+            text[kept++] = 'i';
+        else if (c == u'Σ' && U_GET_GC_MASK(last) & (U_GC_L_MASK | U_GC_M_MASK) &&
+                 (i + 1 == length || !u_isalpha(text[i + 1])))
+            text[kept++] = u'ς';
+        else if (c != DOT_ABOVE || (last != 'I' && last != 'i'))
+            text[kept++] = c;
+    }
+    return kept;
+}
+
+static void append_unicode(GString *result, const UNormalizer2 *normalizer, const char *text,
+                           int32_t length)
+{
     UChar before[PIECE + 2 * MARKS], after[G_N_ELEMENTS(before) * EXPANSION];
     UErrorCode status = U_ZERO_ERROR;
     int32_t units = 0;
     u_strFromUTF8WithSub(before, G_N_ELEMENTS(before), &units, text, length, ' ', NULL, &status);
-    for (int32_t i = 0; i < units; i++)
-        if (before[i] == u'’' || before[i] == u'´')
-            before[i] = '\'';
+    units = replace_special_cases(before, units);
     units = unorm2_normalize(normalizer, before, units, after, G_N_ELEMENTS(after), &status);
 
-    const size_t start = folded->len;
+    const size_t start = result->len;
     const int32_t room = 3 * units;
     int32_t bytes = 0;
-    g_string_set_size(folded, start + room);
-    u_strToUTF8(folded->str + start, room, &bytes, after, units, &status);
-    g_string_truncate(folded, start + bytes);
+    g_string_set_size(result, start + room);
+    u_strToUTF8(result->str + start, room, &bytes, after, units, &status);
+    g_string_truncate(result, start + bytes);
 }
 
-static inline char lower(char c)
+/* A NUL becomes a space. */
+static inline char lower_ascii(char c)
 {
     return (char)(c + ((guchar)(c - 'A') < 26 ? 'a' - 'A' : c ? 0 : ' '));
 }
 
-static void append_ascii(GString *folded, const char *restrict text, size_t length)
+static void append_ascii(GString *result, const char *restrict text, size_t length)
 {
-    g_string_set_size(folded, folded->len + length);
-    char *restrict out = folded->str + folded->len - length;
+    g_string_set_size(result, result->len + length);
+    char *restrict out = result->str + result->len - length;
     size_t i = 0;
     for (char block[STRIDE]; i + STRIDE <= length; i += STRIDE) {
         for (int j = 0; j < STRIDE; j++)
-            block[j] = lower(text[i + j]);
+            block[j] = lower_ascii(text[i + j]);
         memcpy(out + i, block, STRIDE);
     }
     for (; i < length; i++)
-        out[i] = lower(text[i]);
+        out[i] = lower_ascii(text[i]);
 }
 
 static const char *skip_ascii(const char *text, const char *end)
@@ -89,24 +116,45 @@ static const char *skip_piece(const char *start, const char *end)
     return MIN(at, end);
 }
 
-void fold(GString *folded, const char *text, size_t length)
+static void normalize(GString *result, const UNormalizer2 *normalizer, const char *text,
+                      size_t length)
 {
-    g_string_truncate(folded, 0);
+    g_string_truncate(result, 0);
     for (const char *end = text + length; text < end;) {
         const char *piece = skip_ascii(text, end);
         if (piece < end && piece > text && piece[-1])
             piece--; /* what follows may be this letter's accent */
-        append_ascii(folded, text, piece - text);
+        append_ascii(result, text, piece - text);
         if (piece == end)
             break;
         text = skip_piece(piece, end);
-        append_unicode(folded, piece, (int32_t)(text - piece));
+        append_unicode(result, normalizer, piece, (int32_t)(text - piece));
     }
 }
 
-char *fold_word(const char *word)
+void lower_case(GString *lower, const char *text, size_t length)
 {
-    GString *folded = g_string_new(NULL);
-    fold(folded, word, strlen(word));
-    return g_string_free(folded, false);
+    static GOnce once = G_ONCE_INIT;
+    static UChar changed[] = u"[^" NEVER_CHANGED KEPT_FOR_SHOWING "]";
+    normalize(lower, g_once(&once, open_normalizer, changed), text, length);
+}
+
+void lower_case_turkish(GString *lower, const char *text, size_t length)
+{
+    g_autoptr(GString) dotless = g_string_sized_new(length);
+    for (size_t i = 0; i < length; i++) {
+        if (text[i] == 'I' && g_utf8_get_char(text + i + 1) != DOT_ABOVE)
+            g_string_append(dotless, "ı");
+        else
+            g_string_append_c(dotless, text[i]);
+    }
+    lower_case(lower, dotless->str, dotless->len);
+}
+
+const char *fold(GString *folded, const char *text)
+{
+    static GOnce once = G_ONCE_INIT;
+    static UChar changed[] = u"[^" NEVER_CHANGED "]";
+    normalize(folded, g_once(&once, open_normalizer, changed), text, strlen(text));
+    return folded->str;
 }

@@ -1,10 +1,15 @@
-/* The one spelling under which words are compared. */
+/* Two ways to even out a text, which is valid UTF-8. Both compose accents and replace variants such
+ * as ligatures and full-width letters. */
 #pragma once
 
 #include <kedge/kedge.h>
 
-/* Sets `folded` to `text`, which is valid UTF-8, in lower case and with accents composed. */
-void fold(GString *folded, const char *text, size_t length);
+/* For showing: sets `lower` to the text in lower case, spelt as its readers expect. */
+void lower_case(GString *lower, const char *text, size_t length);
 
-/* The same for a word, for g_free(). */
-char *fold_word(const char *word);
+/* The same for Turkish, in which the lower case of I is ı. `text` is terminated. */
+void lower_case_turkish(GString *lower, const char *text, size_t length);
+
+/* For comparing: sets `folded` to what "Straße", "straße" and "STRASSE" have in common, and returns
+ * its characters. */
+const char *fold(GString *folded, const char *text);

@@ -20,7 +20,7 @@ static void joiner_clear(void *data)
     g_hash_table_unref(((Joiner *)data)->joined);
 }
 
-Joiner *joiner_new(KedgeContext *context, const KedgeVocabulary *phrases, Lexicon *lexicon)
+Joiner *joiner_new(KedgeContext *context, const KedgeVocabulary *phrases, Spellings *spellings)
 {
     kedge_auto Joiner *joiner = kedge_object_new(sizeof *joiner, joiner_clear);
     joiner->joined = g_hash_table_new_full(pair_hash, g_int64_equal, g_free, NULL);
@@ -32,9 +32,9 @@ Joiner *joiner_new(KedgeContext *context, const KedgeVocabulary *phrases, Lexico
             return NULL;
         }
         g_autofree char *spelling = g_strjoinv("_", words);
-        const int32_t first = lexicon_add(context, lexicon, words[0]);
-        const int32_t second = lexicon_add(context, lexicon, words[1]);
-        const int32_t phrase = lexicon_add(context, lexicon, spelling);
+        const int32_t first = spellings_add(context, spellings, words[0]);
+        const int32_t second = spellings_add(context, spellings, words[1]);
+        const int32_t phrase = spellings_add(context, spellings, spelling);
         if (!kedge_ok(context))
             return NULL;
         const gint64 key = pair_key(first, second);
@@ -59,7 +59,7 @@ int64_t joiner_join(const Joiner *joiner, Token *tokens, int64_t count)
     int64_t left = 0;
     for (int64_t i = 0; i < count; i++) {
         const int32_t phrase = i + 1 < count ? find_phrase(joiner, tokens[i], tokens[i + 1]) : -1;
-        tokens[left++] = phrase < 0 ? tokens[i] : (Token)phrase << 1;
+        tokens[left++] = phrase < 0 ? tokens[i] : token_new(phrase, false);
         i += phrase >= 0;
     }
     return left;

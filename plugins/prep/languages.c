@@ -78,12 +78,13 @@ const char *detect_language(const KedgeVocabulary *vocabulary)
     const int count = find_commonest(vocabulary, commonest);
     const char *best = NULL;
     int most_hits = 0;
+    g_autoptr(GString) folded = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(languages); i++) {
         kedge_auto KedgeVocabulary *list = kedge_vocabulary_new(NULL);
         add_stop_words(list, languages[i].name);
         int hits = 0;
         for (int j = 0; j < count; j++) {
-            g_autofree char *word = fold_word(kedge_vocabulary_word(vocabulary, commonest[j]));
+            const char *word = fold(folded, kedge_vocabulary_word(vocabulary, commonest[j]));
             hits += kedge_vocabulary_find(list, word) >= 0;
         }
         if (hits > most_hits) {

@@ -1,8 +1,27 @@
-/* A vocabulary being built, with an index fast enough to be asked about every token. An object. */
+/* A vocabulary being built, with an index fast enough to be asked about every token. */
 #pragma once
 
 #include "scanner.h"
 
+/* Twice a word's number, plus one if it is adjacent to the word before. */
+typedef uint32_t Token;
+
+static inline Token token_new(int32_t word, bool adjacent)
+{
+    return (Token)word << 1 | adjacent;
+}
+
+static inline int32_t token_word(Token token)
+{
+    return (int32_t)(token >> 1);
+}
+
+static inline bool token_is_adjacent(Token token)
+{
+    return token & 1;
+}
+
+/* An object. */
 typedef struct Lexicon Lexicon;
 
 Lexicon *lexicon_new(KedgeContext *context);

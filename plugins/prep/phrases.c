@@ -2,6 +2,8 @@
  * ln(p(a b) / (p(a) p(b))) / −ln p(a b), which is 0 by chance and 1 for words never seen apart. */
 #include "phrases.h"
 
+#include "fold.h"
+
 #include <math.h>
 
 static const double LEAST_NPMI = 0.5;
@@ -127,19 +129,20 @@ KedgeVocabulary *find_phrases(KedgeContext *context, const KedgeText *text, cons
     const KedgeVocabulary *vocabulary = kedge_corpus_vocabulary(corpus);
     const int32_t words = kedge_vocabulary_size(vocabulary);
     kedge_auto bool *eligible = kedge_array(context, bool, words);
-    kedge_auto Lexicon *lexicon = lexicon_new(context);
-    if (!eligible || !lexicon)
+    kedge_auto Spellings *spellings = spellings_new(context);
+    g_autoptr(GString) folded = g_string_new(NULL);
+    if (!eligible || !spellings)
         return NULL;
     for (int32_t word = 0; word < words; word++) {
         const char *spelling = kedge_vocabulary_word(vocabulary, word);
-        lexicon_add(context, lexicon, spelling);
+        spellings_add(context, spellings, spelling);
         eligible[word] = tokens_of(vocabulary, word) >= least_count &&
-                         kedge_vocabulary_find(stop_words, spelling) < 0;
+                         kedge_vocabulary_find(stop_words, fold(folded, spelling)) < 0;
     }
 
     kedge_auto KedgeSparseBuilder *builder = kedge_sparse_builder_new(context);
     PairCount count = {eligible, words, builder};
-    if (!read_tokens(context, text, rules, lexicon, NULL, count_pairs, &count))
+    if (!read_tokens(context, text, rules, spellings, NULL, count_pairs, &count))
         return NULL;
     kedge_auto KedgeSparse *pairs = kedge_sparse_builder_finish(builder, words, words);
     const Test test = {vocabulary, count_tokens(vocabulary), least_count};

@@ -1,9 +1,13 @@
-/* Lists are saved whole and not by name, so that a model outlasts changes to the bundled ones. */
+/* The recipe is a stored format: a model must prepare text alike in every later release. So lists
+ * are saved whole and not by name, and any change to how words are found needs a new VERSION, with
+ * the old rules kept for the models that name an old one. */
 #include "recipe.h"
 
 #include "wordlist.h"
 
 #define KEY(name) ("prep.tokenize." name)
+
+enum { VERSION = 1 };
 
 static void recipe_clear(void *data)
 {
@@ -22,21 +26,34 @@ Recipe *recipe_new(WordRules rules)
     return recipe;
 }
 
+void recipe_set_language(Recipe *recipe, const char *language)
+{
+    g_free(recipe->language);
+    recipe->language = g_strdup(language);
+    recipe->rules.turkish = g_strcmp0(language, "turkish") == 0;
+}
+
 static void save_number(KedgeVocabulary *vocabulary, const char *key, int number)
 {
     g_autofree char *text = g_strdup_printf("%d", number);
     kedge_vocabulary_set_recipe(vocabulary, key, text);
 }
 
+static void save_flag(KedgeVocabulary *vocabulary, const char *key, bool flag)
+{
+    kedge_vocabulary_set_recipe(vocabulary, key, flag ? "true" : "false");
+}
+
 void recipe_save(const Recipe *recipe, KedgeVocabulary *vocabulary)
 {
+    save_number(vocabulary, KEY("version"), VERSION);
     save_number(vocabulary, KEY("min_length"), recipe->rules.min_length);
     save_number(vocabulary, KEY("max_length"), recipe->rules.max_length);
-    save_number(vocabulary, KEY("numbers"), recipe->rules.numbers);
-    save_number(vocabulary, KEY("urls"), recipe->rules.urls);
-    save_number(vocabulary, KEY("strip_markup"), recipe->rules.strip_markup);
+    save_flag(vocabulary, KEY("numbers"), recipe->rules.numbers);
+    save_flag(vocabulary, KEY("urls"), recipe->rules.urls);
+    save_flag(vocabulary, KEY("strip_markup"), recipe->rules.strip_markup);
     save_number(vocabulary, KEY("chunk"), recipe->chunk);
-    save_number(vocabulary, KEY("stem"), recipe->stem);
+    save_flag(vocabulary, KEY("stem"), recipe->stem);
     if (recipe->language)
         kedge_vocabulary_set_recipe(vocabulary, KEY("language"), recipe->language);
     if (recipe->stem)
@@ -46,7 +63,7 @@ void recipe_save(const Recipe *recipe, KedgeVocabulary *vocabulary)
 
 bool recipe_is_saved(const KedgeVocabulary *vocabulary)
 {
-    return kedge_vocabulary_recipe(vocabulary, KEY("min_length"));
+    return kedge_vocabulary_recipe(vocabulary, KEY("version"));
 }
 
 bool holds_items(const KedgeVocabulary *vocabulary)
@@ -54,28 +71,52 @@ bool holds_items(const KedgeVocabulary *vocabulary)
     return g_strcmp0(kedge_vocabulary_recipe(vocabulary, "read.unit"), "item") == 0;
 }
 
+static void refuse_value(KedgeContext *context, const char *key, const char *text)
+{
+    kedge_fail(context, "the model is damaged: its model.json gives '%s' for %s; fit it again",
+               text ? text : "", key);
+}
+
 static int load_number(KedgeContext *context, const KedgeVocabulary *vocabulary, const char *key,
-                       int fallback, int least)
+                       int least)
 {
     const char *text = kedge_vocabulary_recipe(vocabulary, key);
-    gint64 number = fallback;
-    if (text && !g_ascii_string_to_signed(text, 10, least, G_MAXINT, &number, NULL))
-        kedge_fail(context, "the model is damaged: model.json gives '%s' for %s", text, key);
+    gint64 number = 0;
+    if (!text || !g_ascii_string_to_signed(text, 10, least, G_MAXINT, &number, NULL))
+        refuse_value(context, key, text);
     return (int)number;
+}
+
+static bool load_flag(KedgeContext *context, const KedgeVocabulary *vocabulary, const char *key)
+{
+    const char *text = kedge_vocabulary_recipe(vocabulary, key);
+    const bool flag = g_strcmp0(text, "true") == 0;
+    if (!flag && g_strcmp0(text, "false") != 0)
+        refuse_value(context, key, text);
+    return flag;
 }
 
 Recipe *recipe_load(KedgeContext *context, const KedgeVocabulary *vocabulary)
 {
-    kedge_auto Recipe *recipe = recipe_new((WordRules){
-        .min_length = load_number(context, vocabulary, KEY("min_length"), 2, 1),
-        .max_length = load_number(context, vocabulary, KEY("max_length"), 50, 1),
-        .numbers = load_number(context, vocabulary, KEY("numbers"), false, 0),
-        .urls = load_number(context, vocabulary, KEY("urls"), false, 0),
-        .strip_markup = load_number(context, vocabulary, KEY("strip_markup"), true, 0),
-    });
-    recipe->chunk = load_number(context, vocabulary, KEY("chunk"), 0, 0);
-    recipe->stem = load_number(context, vocabulary, KEY("stem"), false, 0);
-    recipe->language = g_strdup(kedge_vocabulary_recipe(vocabulary, KEY("language")));
+    kedge_auto Recipe *recipe =
+        recipe_new((WordRules){.min_length = 2, .max_length = 50, .strip_markup = true});
+    if (!recipe_is_saved(vocabulary))
+        return kedge_ref(recipe);
+
+    const int version = load_number(context, vocabulary, KEY("version"), 1);
+    if (version > VERSION)
+        kedge_fail(context,
+                   "the model's model.json has version %d of the rules for finding words, but this "
+                   "kedge knows up to version %d; upgrade kedge",
+                   version, VERSION);
+    recipe->rules.min_length = load_number(context, vocabulary, KEY("min_length"), 1);
+    recipe->rules.max_length = load_number(context, vocabulary, KEY("max_length"), 1);
+    recipe->rules.numbers = load_flag(context, vocabulary, KEY("numbers"));
+    recipe->rules.urls = load_flag(context, vocabulary, KEY("urls"));
+    recipe->rules.strip_markup = load_flag(context, vocabulary, KEY("strip_markup"));
+    recipe->chunk = load_number(context, vocabulary, KEY("chunk"), 0);
+    recipe->stem = load_flag(context, vocabulary, KEY("stem"));
+    recipe_set_language(recipe, kedge_vocabulary_recipe(vocabulary, KEY("language")));
     wordlist_load(recipe->stop_words, vocabulary, KEY("unstemmed"));
     wordlist_load(recipe->phrases, vocabulary, KEY("phrases"));
     return kedge_ok(context) ? kedge_ref(recipe) : NULL;

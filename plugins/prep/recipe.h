@@ -16,6 +16,9 @@ typedef struct {
 /* Without a language, stems, phrases or chunks. */
 Recipe *recipe_new(WordRules rules);
 
+/* `language` may be NULL. */
+void recipe_set_language(Recipe *recipe, const char *language);
+
 void recipe_save(const Recipe *recipe, KedgeVocabulary *vocabulary);
 
 /* Whether the words were found in text by prep.tokenize, and did not come counted. */
@@ -24,7 +27,7 @@ bool recipe_is_saved(const KedgeVocabulary *vocabulary);
 /* Whether a reader has said that the words are items, such as products or genes. */
 bool holds_items(const KedgeVocabulary *vocabulary);
 
-/* Has prep.tokenize's defaults for what is not saved. Fails on a value that cannot be right. */
+/* Without a saved one, has the default rules. Fails if it is damaged or from a later release. */
 Recipe *recipe_load(KedgeContext *context, const KedgeVocabulary *vocabulary);
 
 /* Where prep.curate saves the stop list that it used, as a word list. */

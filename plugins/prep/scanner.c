@@ -13,6 +13,7 @@
 
 enum {
     LONGEST_ADDRESS = 2000,
+    LONGEST_WORD = 1 << 13,     /* bytes, however few of them are letters */
     LONGEST_UNSPACED = 1 << 16, /* bytes given to ICU at a time */
     STRETCH = 1 << 20,          /* bytes between looks at whether to stop */
 };
@@ -22,7 +23,7 @@ struct Scanner {
     WordRules rules;
     WordFunc take;
     void *data;
-    GString *folded;
+    GString *lower; /* the document */
     UBreakIterator *breaks; /* opened at the first need */
     bool adjacent;          /* for the next word */
     int count;
@@ -39,11 +40,17 @@ static inline Kind ascii_kind(char c)
     return c == ' ' || c == '-' || c == '\n' ? GAP : PUNCTUATION;
 }
 
+/* The non-joiner and the joiner, which say whether the letters on both sides touch. */
+static inline bool is_zero_width(UChar32 c)
+{
+    return c == u'\u200C' || c == u'\u200D';
+}
+
 static Kind unicode_kind(const char *at)
 {
     const UChar32 c = (UChar32)g_utf8_get_char(at);
     const uint32_t category = U_GET_GC_MASK(c);
-    if (category & U_GC_M_MASK)
+    if (category & U_GC_M_MASK || is_zero_width(c))
         return MARK;
     if (!(category & (U_GC_L_MASK | U_GC_ND_MASK | U_GC_NL_MASK)))
         return PUNCTUATION;
@@ -66,7 +73,9 @@ static size_t count_letters(const char *start, const char *end)
 {
     size_t letters = 0;
     for (const char *at = start; at < end; at = g_utf8_next_char(at)) {
-        const GUnicodeScript script = g_unichar_get_script(g_utf8_get_char(at));
+        const gunichar c = g_utf8_get_char(at);
+        const GUnicodeScript script = g_unichar_get_script(c);
+        if (!is_zero_width((UChar32)c))
         letters += script == G_UNICODE_SCRIPT_HAN || script == G_UNICODE_SCRIPT_HANGUL ? 2 : 1;
     }
     return letters;
@@ -98,7 +107,7 @@ static void offer(Scanner *scanner, const char *start, const char *end, bool asc
     const size_t letters = ascii ? (size_t)(end - start) : count_letters(start, end);
     const bool number = g_unichar_isdigit(g_utf8_get_char(start));
     put(scanner, (Word){start, end - start, scanner->adjacent},
-        fits(&scanner->rules, letters) && (scanner->rules.numbers || !number));
+        fits(&scanner->rules, letters) && end - start <= LONGEST_WORD && (scanner->rules.numbers || !number));
 }
 
 /* Each of these reads what starts at `start`, and returns its end. */
@@ -200,9 +209,11 @@ static void read_words(Scanner *scanner, const char *at)
 void scanner_read(Scanner *scanner, char *text, size_t length)
 {
     static const char padding[WORD_PADDING];
-    fold(scanner->folded, text, scanner->rules.strip_markup ? strip_markup(text, length) : length);
-    g_string_append_len(scanner->folded, padding, sizeof padding);
-    char *rest = scanner->folded->str;
+    if (scanner->rules.strip_markup)
+        length = strip_markup(text, length);
+    (scanner->rules.turkish ? lower_case_turkish : lower_case)(scanner->lower, text, length);
+    g_string_append_len(scanner->lower, padding, sizeof padding);
+    char *rest = scanner->lower->str;
     for (char *start, *end; find_address(rest, &start, &end); rest = end) {
         const char first = *start; /* the words before an address are read as a text of their own */
         *start = '\0';
@@ -218,7 +229,7 @@ void scanner_read(Scanner *scanner, char *text, size_t length)
 static void scanner_clear(void *data)
 {
     Scanner *scanner = data;
-    g_string_free(scanner->folded, true);
+    g_string_free(scanner->lower, true);
     ubrk_close(scanner->breaks);
 }
 

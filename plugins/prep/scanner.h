@@ -7,12 +7,13 @@
 typedef struct {
     int min_length, max_length;
     bool numbers, urls, strip_markup;
+    bool turkish; /* whether that is the `language`, which changes how I is lowered */
 } WordRules;
 
 enum { WORD_PADDING = 16, WORDS_AT_ONCE = 128 };
 
 typedef struct {
-    const char *start; /* folded and not terminated; WORD_PADDING bytes past it may be read */
+    const char *start; /* in lower case and not terminated; WORD_PADDING bytes past it may be read */
     uint32_t length;
     bool adjacent; /* only spaces or a hyphen lie between the last word and this one */
 } Word;
@@ -25,5 +26,5 @@ typedef struct Scanner Scanner;
 
 Scanner *scanner_new(KedgeContext *context, const WordRules *rules, WordFunc take, void *data);
 
-/* Passes on the words of `text`, which has a terminator after `length` bytes and is spoilt. */
+/* Passes on the words of `text`, which has a terminator after `length` bytes and is overwritten. */
 void scanner_read(Scanner *scanner, char *text, size_t length);

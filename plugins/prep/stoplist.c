@@ -1,10 +1,7 @@
 #include "stoplist.h"
 
-#include "fold.h"
-#include "stems.h"
+#include "stemmer.h"
 #include "wordlist.h"
-
-#include <string.h>
 
 /* Counts in no known language have lost their stop words already, or are not of words. Such text is
  * keywords, or in a language to which the English list does little harm. */
@@ -54,11 +51,9 @@ bool *stoplist_match(KedgeContext *context, const KedgeVocabulary *list,
     kedge_auto KedgeVocabulary *keys = kedge_vocabulary_new(NULL);
     for (int32_t i = 0; i < kedge_vocabulary_size(list); i++)
         kedge_vocabulary_add(keys, stemmer_key(stemmer, kedge_vocabulary_word(list, i)));
-    g_autoptr(GString) folded = g_string_new(NULL);
     for (int32_t word = 0; word < kedge_vocabulary_size(vocabulary) && kedge_ok(context); word++) {
         const char *spelling = kedge_vocabulary_word(vocabulary, word);
-        fold(folded, spelling, strlen(spelling));
-        listed[word] = kedge_vocabulary_find(keys, stemmer_key(stemmer, folded->str)) >= 0;
+        listed[word] = kedge_vocabulary_find(keys, stemmer_key(stemmer, spelling)) >= 0;
     }
     return listed;
 }

@@ -3,7 +3,7 @@
 #include "counting.h"
 #include "languages.h"
 #include "phrases.h"
-#include "stems.h"
+#include "forms.h"
 
 /* After those with a stop list come the others that Snowball can stem, and Thai. */
 #define LANGUAGES                                                                                  \
@@ -19,7 +19,7 @@ typedef struct {
     int min_length, max_length;
     int chunk;
     bool phrases;
-    int phrase_count;
+    int min_phrase_count;
     bool numbers, urls, strip_markup;
 } Options;
 
@@ -32,7 +32,7 @@ static const KedgeParam params[] = {
     KEDGE_PARAM_INT(Options, chunk, 0, 0, G_MAXINT,
                     "Cut documents of more tokens into equal chunks; 0 never does"),
     KEDGE_PARAM_BOOL(Options, phrases, false, "Count frequent pairs as one word, as in new_york"),
-    KEDGE_PARAM_INT(Options, phrase_count, 10, 1, G_MAXINT, "Fewest occurrences of a phrase"),
+    KEDGE_PARAM_INT(Options, min_phrase_count, 10, 1, G_MAXINT, "Fewest occurrences of a phrase"),
     KEDGE_PARAM_BOOL(Options, numbers, false, "Keep words that start with a digit"),
     KEDGE_PARAM_BOOL(Options, urls, false, "Keep web and mail addresses, each as one word"),
     KEDGE_PARAM_BOOL(Options, strip_markup, true, "Remove HTML and encoded attachments"),
@@ -47,12 +47,11 @@ static const KedgeMetric metrics[] = {
     {0},
 };
 
-static char *choose_language(Language language, const KedgeCorpus *corpus)
+static void set_named_language(Recipe *recipe, Language language)
 {
-    if (language == LANGUAGE_AUTO)
-        return g_strdup(detect_language(kedge_corpus_vocabulary(corpus)));
     g_auto(GStrv) names = g_strsplit(LANGUAGES, "|", -1);
-    return g_strdup(names[language]);
+    if (language != LANGUAGE_AUTO)
+        recipe_set_language(recipe, names[language]);
 }
 
 static int64_t count_documents(KedgeContext *context, const KedgeCorpus *corpus)
@@ -75,23 +74,24 @@ static bool require_words(KedgeContext *context, const KedgeCorpus *corpus, cons
                       options->numbers ? "" : " and `numbers`");
 }
 
-/* Counts the spellings and phrases, and completes the recipe with what the text shows. */
+/* Counts the words and phrases, and completes the recipe with what the text shows. */
 static KedgeCorpus *learn(KedgeContext *context, const Options *options, Recipe *recipe)
 {
     const KedgeText *text = kedge_input(context, "text");
-    kedge_auto KedgeCorpus *corpus = count_words(context, text, recipe);
+    kedge_auto KedgeCorpus *corpus = count_words(context, text, recipe, NULL);
     if (!corpus || !require_words(context, corpus, options))
         return NULL;
-    recipe->language = choose_language(options->language, corpus);
+    if (!recipe->language)
+        recipe_set_language(recipe, detect_language(kedge_corpus_vocabulary(corpus)));
     add_stop_words(recipe->stop_words, recipe->language);
     if (!options->phrases)
         return kedge_ref(corpus);
 
     kedge_clear(&recipe->phrases);
     recipe->phrases = find_phrases(context, text, &recipe->rules, corpus, recipe->stop_words,
-                                   options->phrase_count);
+                                   options->min_phrase_count);
     kedge_clear(&corpus);
-    return recipe->phrases ? count_words(context, text, recipe) : NULL;
+    return recipe->phrases ? count_words(context, text, recipe, NULL) : NULL;
 }
 
 /* The words that occur, for a phrase can take all the tokens of its parts, and the recipe. */
@@ -134,13 +134,14 @@ static bool run(KedgeContext *context, const void *data)
                                options->urls, options->strip_markup});
     recipe->chunk = options->chunk;
     recipe->stem = options->stem;
+    set_named_language(recipe, options->language);
 
-    kedge_auto KedgeCorpus *spellings = learn(context, options, recipe);
+    kedge_auto KedgeCorpus *forms = learn(context, options, recipe);
     kedge_auto KedgeCorpus *stems =
-        spellings ? merge_stems(context, spellings, recipe, NULL) : NULL;
+        forms ? merge_stems(context, forms, recipe, NULL) : NULL;
     if (!stems)
         return false;
-    kedge_clear(&spellings);
+    kedge_clear(&forms);
     kedge_auto KedgeVocabulary *words = final_vocabulary(kedge_corpus_vocabulary(stems), recipe);
     KedgeCorpus *corpus = kedge_corpus_with_vocabulary(context, stems, words);
     if (corpus)

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     KedgeContext *context;
     const WordRules *rules;
-    Lexicon *lexicon;
+    Spellings *spellings;
     KedgeDocuments *documents;
     BatchFunc take;
     void *data;
@@ -43,7 +43,7 @@ static void take_words(const Word *words, int count, void *data)
     int32_t numbers[WORDS_AT_ONCE];
     lexicon_find(worker->lexicon, words, count, numbers);
     for (int i = 0; tokens && i < count; i++) {
-        tokens[i] = (Token)MAX(numbers[i], 0) << 1 | words[i].adjacent;
+        tokens[i] = token_new(MAX(numbers[i], 0), words[i].adjacent);
         if (numbers[i] < 0) {
             buffer_append_text(worker->context, &draft->new_words, words[i].start, words[i].length);
             buffer_append(worker->context, &draft->new_tokens, int64_t, first + i);
@@ -54,7 +54,7 @@ static void take_words(const Word *words, int count, void *data)
 static void scan_passage(const KedgeBlock *block, void *data)
 {
     Reading *reading = data;
-    Worker worker = {reading->context, reading->lexicon, reading->drafts[block->begin],
+    Worker worker = {reading->context, spellings_lexicon(reading->spellings), reading->drafts[block->begin],
                      reading->passages[block->begin]};
     Passage *passage = &worker.passage;
     passage->tokens.length = passage->lengths.length = 0;
@@ -75,8 +75,9 @@ static void number_new_words(Reading *reading, const Draft *draft, Token *tokens
 {
     const char *word = draft->new_words.items;
     const int64_t *places = draft->new_tokens.items;
+    Lexicon *lexicon = spellings_lexicon(reading->spellings);
     for (int64_t i = 0; i < draft->new_tokens.length && kedge_ok(reading->context); i++) {
-        tokens[places[i]] |= (Token)lexicon_add(reading->context, reading->lexicon, word) << 1;
+        tokens[places[i]] |= token_new(lexicon_add(reading->context, lexicon, word), false);
         word += strlen(word) + 1;
     }
 }
@@ -87,7 +88,9 @@ static bool finish_batch(Reading *reading)
     kedge_parallel(context, reading->filled, 1, 0, scan_passage, reading);
     for (int i = 0; i < reading->filled; i++) {
         Draft *draft = &reading->drafts[i];
-        number_new_words(reading, draft, reading->passages[i].tokens.items);
+        const Buffer *tokens = &reading->passages[i].tokens;
+        number_new_words(reading, draft, tokens->items);
+        spellings_count(context, reading->spellings, tokens->items, tokens->length);
         draft->text.length = draft->sizes.length = 0;
         draft->new_words.length = draft->new_tokens.length = 0;
     }
@@ -115,7 +118,7 @@ static bool take_document(const KedgeDocument *document, void *data)
 {
     Reading *reading = data;
     if (reading->documents && kedge_documents_size(reading->documents) == 0) {
-        KedgeVocabulary *vocabulary = lexicon_vocabulary(reading->lexicon);
+        KedgeVocabulary *vocabulary = lexicon_vocabulary(spellings_lexicon(reading->spellings));
         remember_columns(vocabulary, "text", document->text_columns);
         remember_columns(vocabulary, "id", (const char *[]){document->id_column, NULL});
     }
@@ -145,10 +148,10 @@ static void reading_clear(void *data)
 }
 
 bool read_tokens(KedgeContext *context, const KedgeText *text, const WordRules *rules,
-                 Lexicon *lexicon, KedgeDocuments *documents, BatchFunc take, void *data)
+                 Spellings *spellings, KedgeDocuments *documents, BatchFunc take, void *data)
 {
     kedge_auto Reading *reading = kedge_object_new(sizeof *reading, reading_clear);
-    *reading = (Reading){context, rules, lexicon, documents, take, data, .batch_size = FIRST_BATCH};
+    *reading = (Reading){context, rules, spellings, documents, take, data, .batch_size = FIRST_BATCH};
     if (!kedge_text_read(context, text, take_document, reading))
         return false;
     reading->filled += reading->drafts[reading->filled].sizes.length > 0;

@@ -2,21 +2,7 @@
 #pragma once
 
 #include "buffer.h"
-#include "lexicon.h"
-#include "scanner.h"
-
-/* Twice a word's number, plus one if it is adjacent to the word before. */
-typedef uint32_t Token;
-
-static inline int32_t token_word(Token token)
-{
-    return (int32_t)(token >> 1);
-}
-
-static inline bool token_is_adjacent(Token token)
-{
-    return token & 1;
-}
+#include "spellings.h"
 
 /* How many tokens a vocabulary's words have between them. */
 double count_tokens(const KedgeVocabulary *vocabulary);
@@ -29,10 +15,10 @@ typedef struct {
 
 enum { BATCH_PASSAGES = 64 };
 
-/* Takes, and may spoil, the next passages, which are at most BATCH_PASSAGES. */
+/* Takes, and may overwrite, the next passages, which are at most BATCH_PASSAGES. */
 typedef void (*BatchFunc)(KedgeContext *context, Passage *passages, int count, void *data);
 
-/* Adds new words to `lexicon` in the order of their first use, and the ids and metadata to
+/* Counts the words in `spellings`, which numbers them, and adds the ids and metadata to
  * `documents` unless that is NULL. Returns kedge_ok(). */
 bool read_tokens(KedgeContext *context, const KedgeText *text, const WordRules *rules,
-                 Lexicon *lexicon, KedgeDocuments *documents, BatchFunc take, void *data);
+                 Spellings *spellings, KedgeDocuments *documents, BatchFunc take, void *data);

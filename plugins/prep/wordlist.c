@@ -4,9 +4,9 @@
 
 void wordlist_add(KedgeVocabulary *list, const char *text, const char *separators)
 {
-    g_autofree char *folded = fold_word(text);
+    g_autoptr(GString) folded = g_string_new(NULL);
     g_autofree char *breaks = g_strconcat(separators, "\t\r\n", NULL);
-    g_auto(GStrv) words = g_strsplit_set(folded, breaks, -1);
+    g_auto(GStrv) words = g_strsplit_set(fold(folded, text), breaks, -1);
     for (char **word = words; *word; word++)
         if (*g_strstrip(*word))
             kedge_vocabulary_add(list, *word);
@@ -15,9 +15,8 @@ void wordlist_add(KedgeVocabulary *list, const char *text, const char *separator
 bool wordlist_read(KedgeContext *context, KedgeVocabulary *list, const char *path)
 {
     kedge_auto KedgeSource *source = kedge_source_open(context, path, NULL);
-    size_t length;
     while (source && kedge_source_next_file(source))
-        for (const char *line; (line = kedge_source_next_line(source, &length));)
+        for (const char *line; (line = kedge_source_next_line(source, NULL));)
             if (line[0] != '#')
                 wordlist_add(list, line, ",");
     return kedge_ok(context);

@@ -147,7 +147,7 @@ def frequent_pairs_become_phrases():
     assert rows[0]["new_york"] == 1 and rows[0]["new"] == 0
     assert rows[-1] == Counter(["new", "york", "is", "new_york"])
     assert "york" not in tokenize(texts, "phrases: true")[0]
-    assert "new_york" not in tokenize(texts, "phrases: true, phrase_count: 13")[0]
+    assert "new_york" not in tokenize(texts, "phrases: true, min_phrase_count: 13")[0]
 
 
 @test
