@@ -15,12 +15,7 @@ static void print_usage(const Shelf *shelf, ShelfUsage usage)
 
 static bool run(char ***arguments, GError **error)
 {
-    gboolean clear = false;
-    const GOptionEntry entries[] = {
-        {"clear", 0, 0, G_OPTION_ARG_NONE, &clear, "Remove every entry", NULL},
-        {0},
-    };
-    if (!command_parse(&cache_command, entries, NULL, arguments, 0, 1, error))
+    if (!command_parse(&cache_command, NULL, NULL, arguments, 0, 1, error))
         return false;
     const char *action = (*arguments)[1];
     if (action && !g_str_equal(action, "clear"))
@@ -30,7 +25,7 @@ static bool run(char ***arguments, GError **error)
     if (!shelf)
         return false;
 
-    clear = clear || action;
+    const bool clear = action != NULL;
     const ShelfUsage usage = shelf_trim(shelf, clear ? 0 : INT64_MAX);
     print_usage(shelf, usage);
     if (!clear || usage.files == 0)
@@ -40,4 +35,6 @@ static bool run(char ***arguments, GError **error)
     return false;
 }
 
-const Command cache_command = {"cache", "[clear]", "Show or clear the stage cache", run};
+const Command cache_command = {
+    "cache", "[clear]", "Show or clear the stage cache", run,
+    "KEDGE_CACHE moves the cache, and KEDGE_CACHE_SIZE, such as 20G, sets its limit."};

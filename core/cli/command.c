@@ -3,6 +3,7 @@
 #include "base/wording.h"
 
 #include <stdio.h>
+#include <string.h>
 
 bool usage_error(GError **error, const char *format, ...)
 {
@@ -13,6 +14,46 @@ bool usage_error(GError **error, const char *format, ...)
     return false;
 }
 
+/* GLib tells a parser's options only in its help. */
+static GStrv list_options(GOptionContext *parser)
+{
+    g_autofree char *help = g_option_context_get_help(parser, true, NULL);
+    g_autoptr(GRegex) option = g_regex_new("^  (?:-., )?--([\\w-]+)", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    g_autoptr(GMatchInfo) match = NULL;
+    for (bool found = g_regex_match(option, help, 0, &match); found;
+         found = g_match_info_next(match, NULL)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        g_strv_builder_add(names, name);
+    }
+    return g_strv_builder_end(names);
+}
+
+static bool refuse_option(GOptionContext *parser, const char *argument, GError **error)
+{
+    g_autofree char *option = g_strndup(argument, strcspn(argument, "="));
+    g_auto(GStrv) names = list_options(parser);
+    const char *nearest = nearest_name(option + strspn(option, "-"), (const char *const *)names);
+    if (nearest)
+        return usage_error(error, "unknown option '%s'; did you mean '--%s'?", option, nearest);
+    return usage_error(error, "unknown option '%s'; see '%s --help'", option, g_get_prgname());
+}
+
+/* The parser has left the unknown options, and a "--" if what follows that looks like one. */
+static bool check_leftovers(GOptionContext *parser, char **arguments, GError **error)
+{
+    for (char **argument = arguments; *argument; argument++) {
+        if (g_str_equal(*argument, "--")) {
+            g_free(*argument);
+            memmove(argument, argument + 1, (g_strv_length(argument + 1) + 1) * sizeof *argument);
+            break;
+        }
+        if ((*argument)[0] == '-' && (*argument)[1])
+            return refuse_option(parser, *argument, error);
+    }
+    return true;
+}
+
 bool command_parse(const Command *command, const GOptionEntry *entries, GOptionGroup *group,
                    char ***arguments, int least, int most, GError **error)
 {
@@ -20,6 +61,8 @@ bool command_parse(const Command *command, const GOptionEntry *entries, GOptionG
     g_set_prgname(program);
     g_autoptr(GOptionContext) parser = g_option_context_new(command->arguments);
     g_option_context_set_summary(parser, command->summary);
+    g_option_context_set_description(parser, command->details);
+    g_option_context_set_ignore_unknown_options(parser, true);
     if (group)
         g_option_context_set_main_group(parser, group);
     if (entries)
@@ -28,13 +71,18 @@ bool command_parse(const Command *command, const GOptionEntry *entries, GOptionG
     g_autoptr(GError) fault = NULL;
     if (!g_option_context_parse_strv(parser, arguments, &fault))
         return usage_error(error, "%s; see '%s --help'", fault->message, program);
+    if (!check_leftovers(parser, *arguments, error))
+        return false;
 
     const int count = (int)g_strv_length(*arguments) - 1;
     if (count < least)
-        return usage_error(error, "an argument is missing: %s %s", program, command->arguments);
+        return usage_error(error, "an argument is missing; write '%s %s'", program,
+                           command->arguments);
     if (count > most)
-        return usage_error(error, "unexpected argument '%s': %s %s", (*arguments)[most + 1],
-                           program, command->arguments);
+        return usage_error(error,
+                           "unexpected argument '%s'; write '%s %s', with quotes around a pattern "
+                           "or a value that holds spaces",
+                           (*arguments)[most + 1], program, command->arguments);
     return true;
 }
 
@@ -47,15 +95,20 @@ bool count_parse(const char *option, const char *text, int *count, GError **erro
     return true;
 }
 
-static void print_message(void *owner G_GNUC_UNUSED, MessageKind kind, const char *text)
+void print_message(MessageKind kind, const char *text)
 {
     g_autofree char *shown = printable(text);
     fprintf(stderr, "%s: %s\n", kind == MESSAGE_WARNING ? "warning" : "note", shown);
 }
 
+static void on_message(void *owner G_GNUC_UNUSED, MessageKind kind, const char *text)
+{
+    print_message(kind, text);
+}
+
 KedgeContext *command_context(void)
 {
-    static const Listener listener = {.message = print_message};
+    static const Listener listener = {.message = on_message};
     kedge_auto Workshop *workshop = workshop_new(0, 0);
     return context_new(workshop, &listener, NULL);
 }

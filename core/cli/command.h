@@ -7,12 +7,12 @@ typedef struct {
     const char *name;
     const char *arguments; /* as --help shows them */
     const char *summary;
-    /* `arguments` starts with the subcommand's name. An error is printed and sets the exit status.
-     */
+    /* `arguments` starts with the command's name. An error is printed and sets the exit status. */
     bool (*run)(char ***arguments, GError **error);
+    const char *details; /* the end of its --help, or NULL */
 } Command;
 
-/* Parses and removes the options in `entries` and in `group`, which it takes over and which may be
+/* Parses and removes the options in `entries` and in `group`, which it takes over. Either may be
  * NULL. Handles --help. Fails unless between `least` and `most` arguments follow the name. */
 bool command_parse(const Command *command, const GOptionEntry *entries, GOptionGroup *group,
                    char ***arguments, int least, int most, GError **error);
@@ -23,5 +23,8 @@ bool count_parse(const char *option, const char *text, int *count, GError **erro
 /* Sets a KEDGE_ERROR_USAGE and returns false. */
 bool usage_error(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* A context for a command's own work, whose notes and warnings go to standard error. */
+/* Shows a note or a warning on standard error. */
+void print_message(MessageKind kind, const char *text);
+
+/* A context for a command's own work, whose notes and warnings are shown so. */
 KedgeContext *command_context(void);

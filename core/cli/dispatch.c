@@ -28,8 +28,8 @@ extern const Command verify_command;
 extern const Command cache_command;
 
 static const Command *const commands[] = {
-    &fit_command,    &infer_command,  &run_command,   &compare_command,
-    &report_command, &topics_command, &check_command, &plugins_command,
+    &fit_command, &topics_command, &infer_command, &run_command, &check_command, &compare_command,
+    &report_command, &plugins_command,
     &new_command,    &verify_command, &cache_command, NULL,
 };
 
@@ -45,7 +45,7 @@ static void print_help(FILE *stream)
           stream);
     for (const Command *const *command = commands; *command; command++)
         fprintf(stream, "  %-8s %s\n", (*command)->name, (*command)->summary);
-    fputs("\nStart with 'kedge fit FILE --topics 20'. 'kedge COMMAND --help' lists a command's "
+    fputs("\nStart with 'kedge fit INPUT --topics 20'. 'kedge COMMAND --help' lists a command's "
           "options,\nand 'kedge --version' shows the version and the kernels in use.\n",
           stream);
 }
@@ -74,12 +74,22 @@ static bool find_and_run(char ***arguments, GError **error)
     return usage_error(error, "unknown command '%s'; see 'kedge --help'", name);
 }
 
+static bool is_help(const char *argument)
+{
+    return g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, argument);
+}
+
 static bool dispatch(char ***arguments, GError **error)
 {
-    static const char *const help[] = {"--help", "-h", "help", NULL};
-    if (g_strv_contains(help, (*arguments)[0]))
+    char **words = *arguments;
+    if (is_help(words[0]) && words[1]) { /* "help fit" is "fit --help" */
+        g_free(words[0]);
+        words[0] = words[1];
+        words[1] = g_strdup("--help");
+    }
+    if (is_help(words[0]))
         print_help(stdout);
-    else if (g_str_equal((*arguments)[0], "--version"))
+    else if (g_str_equal(words[0], "--version"))
         print_version();
     else if (!find_and_run(arguments, error))
         return false;
@@ -91,8 +101,7 @@ static bool dispatch(char ***arguments, GError **error)
     return false;
 }
 
-/* Numbers keep the C locale. Text is UTF-8 even where the locale says nothing, as in a container.
- */
+/* Numbers keep the C locale. Text is UTF-8 even where no locale is set, as in a container. */
 static void choose_locale(void)
 {
     setlocale(LC_CTYPE, "");

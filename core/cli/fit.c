@@ -210,5 +210,9 @@ static bool run(char ***arguments, GError **error)
                      : fit_plan(&fit, plan, error);
 }
 
-const Command fit_command = {"fit", "INPUT --topics K",
-                             "Find the topics of a file, folder or archive", run};
+const Command fit_command = {
+    "fit", "INPUT --topics K", "Find the topics of a file, folder or archive", run,
+    "INPUT may also be a pattern in quotes, or - for standard input. For example:\n"
+    "  kedge fit answers.csv --topics 4,6,8 --text answer --id respondent_id\n"
+    "  kedge fit letters/ --topics 20 --set 'curate.extra_stopwords=[dear, sincerely]'\n\n"
+    "--print shows the stages, and 'kedge plugins NAME' the parameters that --set can change."};

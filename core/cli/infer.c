@@ -1,10 +1,9 @@
 /* kedge infer: the topic proportions of new documents. The stages of the bundled pipeline run one
  * after another, and those that follow the reader run once for each batch of its documents. */
-#include "base/wording.h"
 #include "cli/batches.h"
 #include "cli/bundled.h"
-#include "cli/habits.h"
 #include "yaml/tree.h"
+#include "cli/training_input.h"
 #include "runtime/tables.h"
 
 static const char infer_yaml[] = {
@@ -27,10 +26,9 @@ typedef struct {
 static void show_message(void *owner, MessageKind kind, const char *text)
 {
     Inference *inference = owner;
-    g_autofree char *shown = printable(text);
     if ((kind == MESSAGE_WARNING || !inference->quiet) &&
         g_hash_table_add(inference->said, g_strdup(text)))
-        fprintf(stderr, "%s: %s\n", kind == MESSAGE_WARNING ? "warning" : "note", shown);
+        print_message(kind, text);
 }
 
 static const Listener listener = {.message = show_message};
@@ -161,14 +159,14 @@ static bool run(char ***arguments, GError **error)
         return false;
 
     kedge_auto Registry *registry = registry_new();
-    kedge_auto Habits *habits = habits_load((*arguments)[1]);
-    input.likely_format = habits_format(habits);
+    kedge_auto TrainingInput *training = training_input_load((*arguments)[1]);
+    input.likely_format = training_input_format(training);
     g_autoptr(GString) pipeline = g_string_new(infer_yaml);
     if (!input_insert(pipeline, "prepare", (*arguments)[2], &input, &flags, registry, error))
         return false;
     g_autofree char *path = yaml_literal((*arguments)[1]);
     overrides_prepend(&flags, "model.path", path);
-    habits_take_columns(habits, registry, pipeline->str, &input, &flags);
+    training_input_reuse_columns(training, registry, pipeline->str, &input, &flags);
     kedge_auto Plan *plan = bundled_load(registry, "infer.yaml", pipeline->str, &flags, error);
     if (!plan)
         return false;
@@ -177,5 +175,7 @@ static bool run(char ***arguments, GError **error)
     return infer(plan, &flags, error);
 }
 
-const Command infer_command = {"infer", "MODEL INPUT",
-                               "Print the topic proportions of new documents", run};
+const Command infer_command = {
+    "infer", "MODEL INPUT", "Print the topic proportions of new documents", run,
+    "MODEL is a results folder of 'kedge fit', or one run's folder. For example:\n"
+    "  kedge infer results/answers new-answers.csv > proportions.tsv"};

@@ -18,13 +18,13 @@ GOptionGroup *input_flags_add(InputFlags *flags, GOptionGroup *group)
 {
     const GOptionEntry entries[] = {
         {"format", 0, 0, G_OPTION_ARG_STRING, &flags->format,
-         "Read the input as this: text, csv, jsonl, baskets or another reader", "NAME"},
+         "Read the input as text, csv, jsonl, baskets or another format", "FORMAT"},
         {"text", 0, 0, G_OPTION_ARG_STRING_ARRAY, &flags->text,
-         "The column or field that holds the text; may be repeated", "NAME"},
+         "The column or field that holds the text; may be repeated", "COLUMN"},
         {"id", 0, 0, G_OPTION_ARG_STRING, &flags->id,
-         "The column or field that names each document", "NAME"},
+         "The column or field that names each document", "COLUMN"},
         {"encoding", 0, 0, G_OPTION_ARG_STRING, &flags->encoding,
-         "The input's encoding, if not UTF-8, UTF-16 or Windows-1252", "NAME"},
+         "The input's encoding, if not UTF-8, UTF-16 or Windows-1252", "ENCODING"},
         {0},
     };
     g_option_group_add_entries(group, entries);

@@ -7,8 +7,7 @@
 typedef struct {
     char *format, *id, *encoding;
     GStrv text;
-    const char
-        *likely_format; /* no flag: a command may set it, for an input that passes for text */
+    const char *likely_format; /* set by a command: to use where the input would pass for text */
 } InputFlags;
 
 void input_flags_clear(InputFlags *flags);

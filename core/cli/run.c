@@ -28,5 +28,7 @@ static bool run(char ***arguments, GError **error)
            outcome_check(outcome, error);
 }
 
-const Command run_command = {"run", "FILE.yaml", "Run every variant and sweep point of a pipeline",
-                             run};
+const Command run_command = {
+    "run", "FILE.yaml", "Run every variant and sweep point of a pipeline", run,
+    "KEY is an entry of params, STAGE.PARAMETER or STAGE, and VALUE is YAML. For example:\n"
+    "  kedge run compare.yaml --set topics=50 --set 'rectify={use: rectify.palm}'"};

@@ -55,9 +55,9 @@ GOptionGroup *run_flags_group(RunFlags *flags, RunTarget target)
     /* File names pass as they are, where strings would be converted from the locale's encoding. */
     const GOptionEntry for_folders[] = {
         {"out", 'o', 0, G_OPTION_ARG_FILENAME, &flags->out,
-         "Write the results here, and not to results/NAME", "DIR"},
+         "Write the results here (default results/NAME)", "DIR"},
         {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->only,
-         "Run only this variant; may be repeated", "VARIANT"},
+         "Take only this variant; may be repeated", "VARIANT"},
         {"repeat", 0, 0, G_OPTION_ARG_CALLBACK, parse_repeat,
          "Time each run N times, one at a time and without the cache", "N"},
         {"distribute", 0, 0, G_OPTION_ARG_CALLBACK, parse_distribute,
@@ -68,14 +68,14 @@ GOptionGroup *run_flags_group(RunFlags *flags, RunTarget target)
     };
     const GOptionEntry for_all[] = {
         {"set", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->overrides,
-         "Override a parameter or a whole stage; may be repeated", "KEY=VALUE"},
+         "Change a parameter or a whole stage; may be repeated", "KEY=VALUE"},
         {"threads", 0, 0, G_OPTION_ARG_CALLBACK, parse_threads,
-         "Use this many threads, and not all", "N"},
+         "Use this many threads (default all)", "N"},
         {"memory", 0, 0, G_OPTION_ARG_CALLBACK, parse_memory,
-         "Stay within this much memory, such as 500M or 8G", "SIZE"},
+         "Stay within this much, such as 8G (default what is free)", "SIZE"},
         {"no-cache", 0, 0, G_OPTION_ARG_NONE, &flags->no_cache,
          "Neither read nor write the stage cache", NULL},
-        {"quiet", 'q', 0, G_OPTION_ARG_NONE, &flags->quiet, "Show no progress and no notes", NULL},
+        {"quiet", 'q', 0, G_OPTION_ARG_NONE, &flags->quiet, "Show warnings, but no progress and no notes", NULL},
         {0},
     };
     GOptionGroup *group = g_option_group_new("run", "", "", flags, NULL);

@@ -1,6 +1,7 @@
 /* Unicode's NFKC_Casefold, which keeps combining marks. ASCII never goes through ICU. */
 #include "fold.h"
 
+#include <pthread.h>
 #include <string.h>
 #include <unicode/uchar.h>
 #include <unicode/unorm2.h>
@@ -22,8 +23,8 @@ enum {
  * Armenian "and", and the invisible joiners of Persian and the scripts of India. */
 #define KEPT_FOR_SHOWING "ßςᾀ-ᾇᾐ-ᾗᾠ-ᾧᾲ-ᾴᾷῂ-ῄῇῲ-ῴῷև\u200C\u200D"
 
-/* A normalizer that changes only the characters in the set `pattern`. It is never freed. */
-static void *open_normalizer(void *pattern)
+/* One that changes only the characters in the set `pattern`. */
+static const UNormalizer2 *open_normalizer(const UChar *pattern)
 {
     UErrorCode status = U_ZERO_ERROR;
     USet *changed = uset_openPattern(pattern, -1, &status);
@@ -34,6 +35,15 @@ static void *open_normalizer(void *pattern)
     if (U_FAILURE(status))
         g_error("ICU has no case folding: %s", u_errorName(status));
     return normalizer;
+}
+
+static pthread_once_t opened = PTHREAD_ONCE_INIT;
+static const UNormalizer2 *for_showing, *for_comparing;
+
+static void open_normalizers(void)
+{
+    for_showing = open_normalizer(u"[^" NEVER_CHANGED KEPT_FOR_SHOWING "]");
+    for_comparing = open_normalizer(u"[^" NEVER_CHANGED "]");
 }
 
 /* Does in place what the normalizer would not: makes apostrophes plain, lowers İ to i without a
@@ -134,9 +144,8 @@ static void normalize(GString *result, const UNormalizer2 *normalizer, const cha
 
 void lower_case(GString *lower, const char *text, size_t length)
 {
-    static GOnce once = G_ONCE_INIT;
-    static UChar changed[] = u"[^" NEVER_CHANGED KEPT_FOR_SHOWING "]";
-    normalize(lower, g_once(&once, open_normalizer, changed), text, length);
+    pthread_once(&opened, open_normalizers);
+    normalize(lower, for_showing, text, length);
 }
 
 void lower_case_turkish(GString *lower, const char *text, size_t length)
@@ -153,8 +162,7 @@ void lower_case_turkish(GString *lower, const char *text, size_t length)
 
 const char *fold(GString *folded, const char *text)
 {
-    static GOnce once = G_ONCE_INIT;
-    static UChar changed[] = u"[^" NEVER_CHANGED "]";
-    normalize(folded, g_once(&once, open_normalizer, changed), text, strlen(text));
+    pthread_once(&opened, open_normalizers);
+    normalize(folded, for_comparing, text, strlen(text));
     return folded->str;
 }

@@ -214,12 +214,12 @@ def a_cache_that_cannot_be_written_is_a_warning():
     assert said.count("warning: cache: cannot write") == 1
 
 
-@cases("--clear", "clear")
-def the_command_shows_and_clears_only_what_is_kedges(clear):
+@test
+def the_command_shows_and_clears_only_what_is_kedges():
     run(SWEEP)
     theirs = write(Path(os.environ["KEDGE_CACHE"]) / "notes.txt", "mine")
     assert f"files   {len(entries())}\n" in kedge("cache").stdout
-    assert "size    0 bytes" in kedge("cache", clear).stdout
+    assert "size    0 bytes" in kedge("cache", "clear").stdout
     assert entries() == [] and theirs.exists()
 
 

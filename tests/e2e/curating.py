@@ -148,7 +148,7 @@ stages:
   read: {use: read.jsonl, path: texts.jsonl, text: text}
   tokenize: {use: prep.tokenize, stem: true, phrases: true, chunk: 12}
   split: {use: prep.split}
-  curate: {use: prep.curate, stopwords: auto, words: 25}
+  curate: {use: prep.curate, stopwords: auto, words: 25, score: frequency}
   cooccur: {use: cooccur.lowrank, topics: 3}
   factor: {use: factor.law, topics: 3}
   apply: {use: prep.apply}
@@ -158,16 +158,18 @@ stages:
 
 @test
 def shares_are_prepared_as_the_whole_is():
-    """No share alone has enough of "salt water", or the commonest spelling of every stem."""
+    """No share alone has enough of "salt water", or the commonest form of every word."""
     texts = [
         "it is in the one of them that we had "
         + " ".join(word + "s" * (number < 30) for word in words)
         + ", salt water" * (number % 7 == 0)
+        + (", Straße", ", STRASSE", ", straße")[number // 30]
         for number, (_, words) in enumerate(themed(90))
     ]
     write_texts(texts)
     alone, shared_out = run(WHOLE), run_ranks(3, WHOLE)
     assert "salt water" in (alone / "runs/default/model/model.json").read_text()
+    assert "straße" in read_lines(alone / "runs/default/model/vocabulary.txt")
     for name in ("model.json", "vocabulary.txt", "frequencies.npy"):
         path = f"runs/default/model/{name}"
         assert (alone / path).read_bytes() == (shared_out / path).read_bytes(), name

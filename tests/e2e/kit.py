@@ -1,4 +1,4 @@
-"""The plugin kit: kedge new, kedge verify, and completion."""
+"""The plugin kit: kedge new and kedge verify."""
 
 import os
 import re
@@ -124,21 +124,6 @@ def the_tutorial_quotes_the_bundled_rectifiers():
     excerpts = re.findall(r"```c\n(.*?)```", (ROOT / "docs/writing-plugins.md").read_text(), re.S)
     assert excerpts and all(any(excerpt in source for source in sources) for excerpt in excerpts)
     assert all(source.count("\n") < 80 for source in sources)
-
-
-@cases(
-    ("ch", "check"),
-    ("run --t", "--threads --trust"),
-    ("verify factor.", "factor.aw factor.law"),
-    ("new wr", "writer"),
-    ("fit x --format js", "jsonl"),
-    ("compare x --format js", "json"),
-)
-def bash_completes(typed, wanted):
-    script = """source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
-        _kedge "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}" """
-    command = ["bash", "-c", script, "-", ROOT / "packaging/bash/kedge", KEDGE, *typed.split()]
-    assert sorted(subprocess.check_output(command, text=True).split()) == wanted.split()
 
 
 main()

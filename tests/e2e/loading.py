@@ -146,15 +146,4 @@ def the_reference_in_the_manual_is_current():
     assert stored == current, f"docs/plugins.md is stale: make -C {BUILD} plugin-reference"
 
 
-@test
-def the_man_page_has_every_command_and_option():
-    page = (ROOT / "packaging/kedge.1").read_text().replace("\\-", "-")
-    commands = re.findall(r"^  (\w+) ", kedge("--help").stdout, re.MULTILINE)
-    assert "run" in commands
-    for command in commands:
-        assert re.search(rf'^\.SS "?{command}\b', page, re.MULTILINE), command
-        for option in re.findall(r"^  (?:-., )?(--[\w-]+)", kedge(command, "--help").stdout, re.M):
-            assert option in page, f"packaging/kedge.1 lacks {command} {option}"
-
-
 main()

@@ -46,7 +46,9 @@ def spellings_are_folded_and_marks_kept():
     expect(
         [
             ("CAFE\u0301 Café cafe", "café café cafe"),
-            ("Straße STRASSE ΦΩΣ φως", "strasse strasse φωσ φωσ"),
+            ("ΣΟΦΟΣ, Σ ΤΟΥΣ\u0301 σοφία", "σοφος τους\u0301 σοφία"),
+            ("τῷ և ևս İzmir I\u0307zmir Işık", "τῷ ևս izmir izmir işık"),
+            ("می\u200cخواهم _\u200c\u200c aa" + "\u200d" * 3000, "می\u200cخواهم"),
             ("ﬁnal \uff21\uff22 soft\u00adware Brand™", "final ab software brand"),
             ("किताब विद्यालय। ЖИЗНЬ", "किताब विद्यालय жизнь"),
             ("smile😀again ❤️ ١٢٣", "smile again"),
@@ -54,6 +56,19 @@ def spellings_are_folded_and_marks_kept():
             ("물 학교", "물 학교"),
         ]
     )
+
+
+@test
+def a_word_shows_its_commonest_spelling():
+    examples = [
+        ("STRASSE Straße straße", "straße straße straße"),
+        ("daß dass Dass", "dass dass dass"),
+        ("φωσ ΦΩΣ φως", "φως φως φως"),
+    ]
+    expect(examples)
+    texts = ["Große Straße"] * 2 + ["GROSSE STRASSE", "das ist noch ein Satz"]
+    assert tokenize(texts, "phrases: true, min_phrase_count: 3")[1][2] == {"große_straße": 1}
+    expect([("IŞIK Işık İYİ", "ışık ışık iyi")], "language: turkish")
 
 
 @test

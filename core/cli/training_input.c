@@ -1,4 +1,4 @@
-#include "cli/habits.h"
+#include "cli/training_input.h"
 
 #include "cli/bundled.h"
 #include "yaml/tree.h"
@@ -7,7 +7,7 @@
 
 #include <kedge/text.h>
 
-struct Habits {
+struct TrainingInput {
     ModelFolder *folder; /* or NULL */
 };
 
@@ -17,38 +17,38 @@ static KedgeContext *silent_context(void)
     return context_new(workshop, NULL, NULL);
 }
 
-static void habits_clear(void *data)
+static void training_input_clear(void *data)
 {
-    kedge_unref(((Habits *)data)->folder);
+    kedge_unref(((TrainingInput *)data)->folder);
 }
 
-Habits *habits_load(const char *model)
+TrainingInput *training_input_load(const char *model)
 {
     kedge_auto KedgeContext *context = silent_context();
-    Habits *habits = kedge_object_new(sizeof *habits, habits_clear);
-    habits->folder = model_folder_open(context, model);
-    return habits;
+    TrainingInput *training = kedge_object_new(sizeof *training, training_input_clear);
+    training->folder = model_folder_open(context, model);
+    return training;
 }
 
-static const char *recall(const Habits *habits, const char *key)
+static const char *recall(const TrainingInput *training, const char *key)
 {
-    return habits->folder ? json_string_value(json_object_get(habits->folder->recipe, key)) : NULL;
+    return training->folder ? json_string_value(json_object_get(training->folder->recipe, key)) : NULL;
 }
 
-const char *habits_format(const Habits *habits)
+const char *training_input_format(const TrainingInput *training)
 {
-    return recall(habits, "read.format");
+    return recall(training, "read.format");
 }
 
 /* The columns of the text as a YAML list, for g_free(). */
-static char *text_columns(const Habits *habits)
+static char *text_columns(const TrainingInput *training)
 {
     GString *list = g_string_new("[");
     for (int number = 1;; number++) {
         g_autofree char *key = g_strdup_printf("read.text_column.%d", number);
-        if (!recall(habits, key))
+        if (!recall(training, key))
             return g_string_free(g_string_append_c(list, ']'), false);
-        g_autofree char *name = yaml_literal(recall(habits, key));
+        g_autofree char *name = yaml_literal(recall(training, key));
         g_string_append_printf(list, "%s%s", number > 1 ? ", " : "", name);
     }
 }
@@ -89,18 +89,18 @@ static bool try_setting(Registry *registry, const char *pipeline, RunFlags *flag
     return opens || !plan;
 }
 
-void habits_take_columns(const Habits *habits, Registry *registry, const char *pipeline,
+void training_input_reuse_columns(const TrainingInput *training, Registry *registry, const char *pipeline,
                          const InputFlags *input, RunFlags *flags)
 {
     kedge_auto KedgeContext *context = command_context();
-    const char *text = recall(habits, "read.text_column.1"),
-               *id = recall(habits, "read.id_column.1");
-    g_autofree char *text_yaml = text_columns(habits), *id_yaml = id ? yaml_literal(id) : NULL;
+    const char *text = recall(training, "read.text_column.1"),
+               *id = recall(training, "read.id_column.1");
+    g_autofree char *text_yaml = text_columns(training), *id_yaml = id ? yaml_literal(id) : NULL;
     if (text && !input->text && !try_setting(registry, pipeline, flags, "text", text_yaml))
         kedge_warn(context,
                    "the model's text came from '%s'%s, which cannot be read here, so the column is "
                    "guessed; name it with --text",
-                   text, recall(habits, "read.text_column.2") ? " and more" : "");
+                   text, recall(training, "read.text_column.2") ? " and more" : "");
     if (id && !input->id)
         try_setting(registry, pipeline, flags, "id", id_yaml);
 }
