@@ -28,9 +28,9 @@ extern const Command verify_command;
 extern const Command cache_command;
 
 static const Command *const commands[] = {
-    &fit_command, &topics_command, &infer_command, &run_command, &check_command, &compare_command,
-    &report_command, &plugins_command,
-    &new_command,    &verify_command, &cache_command, NULL,
+    &fit_command,   &topics_command,  &infer_command,  &run_command,
+    &check_command, &compare_command, &report_command, &plugins_command,
+    &new_command,   &verify_command,  &cache_command,  NULL,
 };
 
 const char *kedge_version(void)

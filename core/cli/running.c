@@ -75,7 +75,8 @@ GOptionGroup *run_flags_group(RunFlags *flags, RunTarget target)
          "Stay within this much, such as 8G (default what is free)", "SIZE"},
         {"no-cache", 0, 0, G_OPTION_ARG_NONE, &flags->no_cache,
          "Neither read nor write the stage cache", NULL},
-        {"quiet", 'q', 0, G_OPTION_ARG_NONE, &flags->quiet, "Show warnings, but no progress and no notes", NULL},
+        {"quiet", 'q', 0, G_OPTION_ARG_NONE, &flags->quiet,
+         "Show warnings, but no progress and no notes", NULL},
         {0},
     };
     GOptionGroup *group = g_option_group_new("run", "", "", flags, NULL);

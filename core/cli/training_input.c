@@ -32,7 +32,8 @@ TrainingInput *training_input_load(const char *model)
 
 static const char *recall(const TrainingInput *training, const char *key)
 {
-    return training->folder ? json_string_value(json_object_get(training->folder->recipe, key)) : NULL;
+    return training->folder ? json_string_value(json_object_get(training->folder->recipe, key))
+                            : NULL;
 }
 
 const char *training_input_format(const TrainingInput *training)
@@ -89,8 +90,8 @@ static bool try_setting(Registry *registry, const char *pipeline, RunFlags *flag
     return opens || !plan;
 }
 
-void training_input_reuse_columns(const TrainingInput *training, Registry *registry, const char *pipeline,
-                         const InputFlags *input, RunFlags *flags)
+void training_input_reuse_columns(const TrainingInput *training, Registry *registry,
+                                  const char *pipeline, const InputFlags *input, RunFlags *flags)
 {
     kedge_auto KedgeContext *context = command_context();
     const char *text = recall(training, "read.text_column.1"),

@@ -13,5 +13,5 @@ const char *training_input_format(const TrainingInput *training);
 
 /* Adds overrides to `flags` by which the stage `read` of `pipeline` takes its text and ids from the
  * same columns, unless `input` names others or the input lacks them. */
-void training_input_reuse_columns(const TrainingInput *training, Registry *registry, const char *pipeline,
-                         const InputFlags *input, RunFlags *flags);
+void training_input_reuse_columns(const TrainingInput *training, Registry *registry,
+                                  const char *pipeline, const InputFlags *input, RunFlags *flags);

@@ -42,9 +42,9 @@ static bool run(KedgeContext *context, const void *options G_GNUC_UNUSED)
     kedge_auto Recipe *recipe = recipe_load(context, known);
     if (!recipe)
         return false;
-    kedge_auto KedgeCorpus *words = count_words(context, kedge_input(context, "text"), recipe, known);
-    kedge_auto KedgeCorpus *stems =
-        words ? merge_stems(context, words, recipe, known) : NULL;
+    kedge_auto KedgeCorpus *words =
+        count_words(context, kedge_input(context, "text"), recipe, known);
+    kedge_auto KedgeCorpus *stems = words ? merge_stems(context, words, recipe, known) : NULL;
     if (!stems)
         return false;
     report_unknown(context, kedge_corpus_vocabulary(stems), known);

@@ -144,7 +144,8 @@ static void counting_clear(void *data)
     kedge_unref(counting->spellings);
 }
 
-KedgeCorpus *count_words(KedgeContext *context, const KedgeText *text, const Recipe *recipe, const KedgeVocabulary *known)
+KedgeCorpus *count_words(KedgeContext *context, const KedgeText *text, const Recipe *recipe,
+                         const KedgeVocabulary *known)
 {
     kedge_auto Counting *counting = kedge_object_new(sizeof *counting, counting_clear);
     kedge_auto KedgeDocuments *documents = kedge_documents_new();
@@ -157,7 +158,8 @@ KedgeCorpus *count_words(KedgeContext *context, const KedgeText *text, const Rec
                                            documents, count_batch, counting))
         return NULL;
 
-    kedge_auto KedgeVocabulary *vocabulary = spellings_vocabulary(context, counting->spellings, known);
+    kedge_auto KedgeVocabulary *vocabulary =
+        spellings_vocabulary(context, counting->spellings, known);
     if (!vocabulary)
         return NULL;
     const int64_t rows = recipe->chunk ? counting->owners.length : counting->documents;

@@ -164,7 +164,7 @@ static Candidate *rank_words(KedgeContext *context, Curation *curation, const Op
 
 /* The end of step 3: the words that are left in `trimmed`, with their frequencies there. */
 static KedgeVocabulary *list_kept_words(KedgeContext *context, Curation *curation,
-                                       const Candidate *ranking, const KedgeCorpus *trimmed)
+                                        const Candidate *ranking, const KedgeCorpus *trimmed)
 {
     kedge_auto KedgeFrequency *frequencies = kedge_corpus_frequencies(context, trimmed);
     if (!frequencies)

@@ -13,10 +13,11 @@ static const struct {
     [RARE] = {"rare", "a word in too few documents", "as too rare", "`min_documents`"},
     [COMMON] = {"common", "a word in more than half of the documents",
                 "as being in more than half of the documents", "`score: frequency` keeps them"},
-    [OVER_LIMIT] = {"over_limit", "a word beyond the limit on the vocabulary", "as beyond the limit",
-                 "`words`"},
-    [ONLY_IN_SHORT] = {"only_in_short_documents", "a word found only in documents that are too short",
-                  "as being only in short documents", "`min_words`, `min_tokens`"},
+    [OVER_LIMIT] = {"over_limit", "a word beyond the limit on the vocabulary",
+                    "as beyond the limit", "`words`"},
+    [ONLY_IN_SHORT] = {"only_in_short_documents",
+                       "a word found only in documents that are too short",
+                       "as being only in short documents", "`min_words`, `min_tokens`"},
 };
 
 typedef struct {
@@ -42,7 +43,8 @@ static StepTotal total_step(const Curation *curation, Fate fate)
     return total;
 }
 
-static void describe_step(GString *account, const Curation *curation, Fate fate, const StepTotal *total)
+static void describe_step(GString *account, const Curation *curation, Fate fate,
+                          const StepTotal *total)
 {
     const KedgeVocabulary *vocabulary = kedge_corpus_vocabulary(curation->corpus);
     g_string_append_printf(account, "\n  removed %d %s (%s):", total->words, steps[fate].plural,

@@ -23,7 +23,7 @@ struct Scanner {
     WordRules rules;
     WordFunc take;
     void *data;
-    GString *lower; /* the document */
+    GString *lower;         /* the document */
     UBreakIterator *breaks; /* opened at the first need */
     bool adjacent;          /* for the next word */
     int count;
@@ -76,7 +76,7 @@ static size_t count_letters(const char *start, const char *end)
         const gunichar c = g_utf8_get_char(at);
         const GUnicodeScript script = g_unichar_get_script(c);
         if (!is_zero_width((UChar32)c))
-        letters += script == G_UNICODE_SCRIPT_HAN || script == G_UNICODE_SCRIPT_HANGUL ? 2 : 1;
+            letters += script == G_UNICODE_SCRIPT_HAN || script == G_UNICODE_SCRIPT_HANGUL ? 2 : 1;
     }
     return letters;
 }
@@ -107,7 +107,8 @@ static void offer(Scanner *scanner, const char *start, const char *end, bool asc
     const size_t letters = ascii ? (size_t)(end - start) : count_letters(start, end);
     const bool number = g_unichar_isdigit(g_utf8_get_char(start));
     put(scanner, (Word){start, end - start, scanner->adjacent},
-        fits(&scanner->rules, letters) && end - start <= LONGEST_WORD && (scanner->rules.numbers || !number));
+        fits(&scanner->rules, letters) && end - start <= LONGEST_WORD &&
+            (scanner->rules.numbers || !number));
 }
 
 /* Each of these reads what starts at `start`, and returns its end. */

@@ -1,9 +1,9 @@
 /* Finds and counts the words of a text in any language. One pass over the text, or three with
  * phrases: for the words, for their pairs, and to count again. */
 #include "counting.h"
+#include "forms.h"
 #include "languages.h"
 #include "phrases.h"
-#include "forms.h"
 
 /* After those with a stop list come the others that Snowball can stem, and Thai. */
 #define LANGUAGES                                                                                  \
@@ -137,8 +137,7 @@ static bool run(KedgeContext *context, const void *data)
     set_named_language(recipe, options->language);
 
     kedge_auto KedgeCorpus *forms = learn(context, options, recipe);
-    kedge_auto KedgeCorpus *stems =
-        forms ? merge_stems(context, forms, recipe, NULL) : NULL;
+    kedge_auto KedgeCorpus *stems = forms ? merge_stems(context, forms, recipe, NULL) : NULL;
     if (!stems)
         return false;
     kedge_clear(&forms);

@@ -54,8 +54,8 @@ static void take_words(const Word *words, int count, void *data)
 static void scan_passage(const KedgeBlock *block, void *data)
 {
     Reading *reading = data;
-    Worker worker = {reading->context, spellings_lexicon(reading->spellings), reading->drafts[block->begin],
-                     reading->passages[block->begin]};
+    Worker worker = {reading->context, spellings_lexicon(reading->spellings),
+                     reading->drafts[block->begin], reading->passages[block->begin]};
     Passage *passage = &worker.passage;
     passage->tokens.length = passage->lengths.length = 0;
 
@@ -151,7 +151,8 @@ bool read_tokens(KedgeContext *context, const KedgeText *text, const WordRules *
                  Spellings *spellings, KedgeDocuments *documents, BatchFunc take, void *data)
 {
     kedge_auto Reading *reading = kedge_object_new(sizeof *reading, reading_clear);
-    *reading = (Reading){context, rules, spellings, documents, take, data, .batch_size = FIRST_BATCH};
+    *reading =
+        (Reading){context, rules, spellings, documents, take, data, .batch_size = FIRST_BATCH};
     if (!kedge_text_read(context, text, take_document, reading))
         return false;
     reading->filled += reading->drafts[reading->filled].sizes.length > 0;

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from harness import KEDGE, ROOT, cases, kedge, main, refusal, test, write
+from harness import ROOT, cases, kedge, main, refusal, test, write
 from plans import STAGES, module
 
 # The one parameter that no example can give.
