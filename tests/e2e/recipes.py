@@ -40,7 +40,8 @@ def write_model(words, **changes):
     (
         "the defaults",
         {},
-        "<p>CAFE\u0301 caf&eacute; l\u2019eau won\u2019t well-known _mp3_ x 1990s www.a.org 老师学生",
+        "<p>CAFE\u0301 caf&eacute; l\u2019eau won\u2019t well-known _mp3_ x 1990s "
+        "www.a.org 老师学生",
         ["café café eau won't well known mp3 老师 学生"],
         "p x 1990s www org www.a.org won",
     ),
