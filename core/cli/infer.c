@@ -2,9 +2,9 @@
  * after another, and those that follow the reader run once for each batch of its documents. */
 #include "cli/batches.h"
 #include "cli/bundled.h"
-#include "yaml/tree.h"
 #include "cli/training_input.h"
 #include "runtime/tables.h"
+#include "yaml/tree.h"
 
 static const char infer_yaml[] = {
 #include "pipelines/infer.yaml.inc"

@@ -1,9 +1,9 @@
 #include "cli/training_input.h"
 
 #include "cli/bundled.h"
-#include "yaml/tree.h"
 #include "runtime/stage.h"
 #include "values/model_folder.h"
+#include "yaml/tree.h"
 
 #include <kedge/text.h>
 

@@ -1,13 +1,13 @@
 /* The recipe is a stored format: a model must prepare text alike in every later release. So lists
- * are saved whole and not by name, and any change to how words are found needs a new VERSION, with
- * the old rules kept for the models that name an old one. */
+ * are saved whole and not by name, and any change to how words are found needs a new RULES_VERSION,
+ * with the old rules kept for the models that name an old one. */
 #include "recipe.h"
 
 #include "wordlist.h"
 
 #define KEY(name) ("prep.tokenize." name)
 
-enum { VERSION = 1 };
+enum { RULES_VERSION = 1 };
 
 static void recipe_clear(void *data)
 {
@@ -46,7 +46,7 @@ static void save_flag(KedgeVocabulary *vocabulary, const char *key, bool flag)
 
 void recipe_save(const Recipe *recipe, KedgeVocabulary *vocabulary)
 {
-    save_number(vocabulary, KEY("version"), VERSION);
+    save_number(vocabulary, KEY("version"), RULES_VERSION);
     save_number(vocabulary, KEY("min_length"), recipe->rules.min_length);
     save_number(vocabulary, KEY("max_length"), recipe->rules.max_length);
     save_flag(vocabulary, KEY("numbers"), recipe->rules.numbers);
@@ -104,11 +104,11 @@ Recipe *recipe_load(KedgeContext *context, const KedgeVocabulary *vocabulary)
         return kedge_ref(recipe);
 
     const int version = load_number(context, vocabulary, KEY("version"), 1);
-    if (version > VERSION)
+    if (version > RULES_VERSION)
         kedge_fail(context,
                    "the model's model.json has version %d of the rules for finding words, but this "
                    "kedge knows up to version %d; upgrade kedge",
-                   version, VERSION);
+                   version, RULES_VERSION);
     recipe->rules.min_length = load_number(context, vocabulary, KEY("min_length"), 1);
     recipe->rules.max_length = load_number(context, vocabulary, KEY("max_length"), 1);
     recipe->rules.numbers = load_flag(context, vocabulary, KEY("numbers"));
