@@ -25,6 +25,6 @@ stages:
     beta: 0.04
     word_discount: 0.5
     document_discount: 2.5
-    coherence: 5      # favours leading words that occur together; 0 for likelihood alone
+    coherence: 5      # favours top words that occur together; 0 for likelihood alone
   infer: {use: infer.em}
   coherence: {use: eval.coherence}

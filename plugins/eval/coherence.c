@@ -1,127 +1,120 @@
-/* Whether a topic's leading words occur in the same documents: the coherence of Mimno et al.
- * (2011), NPMI, and the spanning tree that joins prominent and characteristic words. One pass. */
-#include "together.h"
+/* Whether a topic's top words occur in the same documents: NPMI, the coherence of Mimno et al.
+ * (2011), and the spanning tree that joins prominent and characteristic words. docs/metrics.md
+ * defines each. Two passes over the counts. */
+#include "top_words.h"
 
 #include <math.h>
 
-enum { TREE_PROMINENT = 10 };
+enum { COHERENCE_WORDS = 20, CHARACTERISTIC_WORDS = 10 };
 static const double SMOOTHING = 0.01;
 
-/* The number of words in a topic's first `slots` slots. */
-static int count_words(const Together *together, int topic, int slots)
-{
-    int words = 0;
-    for (int slot = 0; slot < slots; slot++)
-        words += together_word(together, topic, slot) >= 0;
-    return words;
-}
-
-static double coherence(const Together *together, int topic)
+static double coherence(const TopWords *top)
 {
     double sum = 0;
-    for (int i = 1; i < PROMINENT; i++)
+    for (int i = 1; i < top->length; i++)
         for (int j = 0; j < i; j++)
-            if (together_has_pair(together, topic, i, j))
-                sum += log((together_documents(together, topic, i, j) + SMOOTHING) /
-                           together_documents(together, topic, j, j));
-    return count_words(together, topic, PROMINENT) > 1 ? sum : NAN;
+            sum += log((top_words_together(top, i, j) + SMOOTHING) / top_words_together(top, j, j));
+    return top->length > 1 ? sum : NAN;
 }
 
-static double npmi_sum(const Together *together, int topic)
+static double npmi_sum(const TopWords *top)
 {
-    return (count_words(together, topic, NPMI_WORDS) - 1) * together_mean_npmi(together, topic);
+    return (top->length - 1) * top_words_mean_npmi(top);
 }
 
-/* Sets `slots` to those of the tree's words, each word once, and returns how many there are. */
-static int tree_slots(const Together *together, int topic, int slots[SLOTS])
+/* Prim's method, growing the tree from word 0. */
+static double mst_incoherence(const TopWords *top)
 {
-    int count = 0;
-    for (int slot = 0; slot < SLOTS; slot++) {
-        const int32_t word = together_word(together, topic, slot);
-        bool wanted = word >= 0 && (slot < TREE_PROMINENT || slot >= PROMINENT);
-        for (int i = 0; i < count; i++)
-            wanted &= together_word(together, topic, slots[i]) != word;
-        if (wanted)
-            slots[count++] = slot;
-    }
-    return count;
-}
+    bool in_tree[MOST_TOP_WORDS] = {true};
+    double distance[MOST_TOP_WORDS], length = 0; /* of each other word from the tree */
+    for (int i = 0; i < MOST_TOP_WORDS; i++)
+        distance[i] = INFINITY;
 
-/* Prim's method. The first `left` slots are not in the tree yet. */
-static double mst_incoherence(const Together *together, int topic)
-{
-    int slots[SLOTS];
-    const int edges = tree_slots(together, topic, slots) - 1;
-    if (edges < 1)
-        return NAN;
-    double reach[SLOTS], length = 0;
-    for (int i = 0; i < SLOTS; i++)
-        reach[i] = INFINITY;
-
-    for (int left = edges, joined = slots[edges]; left > 0; left--) {
+    for (int edges = 0, newest = 0; edges < top->length - 1; edges++) {
         int nearest = 0;
-        for (int i = 0; i < left; i++) {
-            reach[i] = fmin(reach[i], (1 - together_npmi(together, topic, slots[i], joined)) / 2);
-            nearest = reach[i] < reach[nearest] ? i : nearest;
+        for (int i = 1; i < top->length; i++) {
+            if (in_tree[i])
+                continue;
+            distance[i] = fmin(distance[i], (1 - top_words_npmi(top, i, newest)) / 2);
+            nearest = distance[i] < distance[nearest] ? i : nearest;
         }
-        length += reach[nearest];
-        joined = slots[nearest];
-        slots[nearest] = slots[left - 1];
-        reach[nearest] = reach[left - 1];
+        length += distance[nearest];
+        in_tree[nearest] = true;
+        newest = nearest;
     }
-    return length / edges;
+    return top->length > 1 ? length / (top->length - 1) : NAN;
 }
 
-static void report(KedgeContext *context, const Together *together, int topics, const char *name,
-                   double (*measure)(const Together *, int topic))
+static void report(KedgeContext *context, const char *name, double (*measure)(const TopWords *),
+                   const TopWords *tops, int topics)
 {
     kedge_auto double *values = kedge_array(context, double, topics);
     if (!values)
         return;
     for (int k = 0; k < topics; k++)
-        values[k] = measure(together, k);
+        values[k] = measure(&tops[k]);
     kedge_report_topics(context, name, values, topics);
 }
 
-static int count_pairs(const Together *together, int topics, int slots)
+/* A copy of each topic's first `count` words, with their pairs. */
+static TopWords *first_words(KedgeContext *context, const TopWords *tops, int topics, int count)
 {
-    int pairs = 0;
-    for (int k = 0; k < topics; k++) {
-        const int words = count_words(together, k, slots);
-        pairs += words * (words - 1) / 2;
+    TopWords *first = kedge_array(context, TopWords, topics);
+    for (int k = 0; first && k < topics; k++) {
+        first[k] = tops[k];
+        first[k].length = MIN(tops[k].length, count);
     }
-    return pairs;
+    return first;
 }
 
+typedef struct {
+    int all, left_out;
+} PairCount;
+
 /* The corpus says nothing of a word that it lacks. */
-static void leave_out_absent(KedgeContext *context, Together *together, int topics)
+static PairCount leave_out_absent(TopWords *tops, int topics)
 {
-    const int of_npmi = count_pairs(together, topics, NPMI_WORDS);
-    const int of_coherence = count_pairs(together, topics, PROMINENT);
-    together_drop_absent(together);
-    if (count_pairs(together, topics, PROMINENT) < of_coherence)
-        kedge_warn(context,
-                   "some top words are missing from the corpus; left out %d of %d pairs from npmi "
-                   "and %d of %d from coherence",
-                   of_npmi - count_pairs(together, topics, NPMI_WORDS), of_npmi,
-                   of_coherence - count_pairs(together, topics, PROMINENT), of_coherence);
+    int all = 0, kept = 0;
+    for (TopWords *top = tops; top < tops + topics; top++) {
+        all += top->length * (top->length - 1) / 2;
+        top_words_drop_absent(top);
+        kept += top->length * (top->length - 1) / 2;
+    }
+    return (PairCount){all, all - kept};
 }
 
 static bool run(KedgeContext *context, const void *options G_GNUC_UNUSED)
 {
     const KedgeModel *model = kedge_input(context, "model");
+    const int topics = kedge_model_size(model);
     kedge_auto KedgeCorpus *corpus =
         kedge_corpus_align(context, kedge_input(context, "corpus"), kedge_model_vocabulary(model));
-    kedge_auto Together *together = corpus ? together_count(context, model, corpus) : NULL;
-    if (!together)
+    kedge_auto TopWords *for_coherence = kedge_array(context, TopWords, topics);
+    if (!for_coherence ||
+        !top_words_extend(context, for_coherence, model, KEDGE_RANK_PROBABILITY, COHERENCE_WORDS) ||
+        !top_words_count(context, for_coherence, topics, corpus))
+        return false;
+    kedge_auto TopWords *for_npmi = first_words(context, for_coherence, topics, NPMI_WORDS);
+    kedge_auto TopWords *for_tree = first_words(context, for_coherence, topics, NPMI_WORDS);
+    if (!for_tree ||
+        !top_words_extend(context, for_tree, model, KEDGE_RANK_CHARACTERISTIC,
+                          CHARACTERISTIC_WORDS) ||
+        !top_words_count(context, for_tree, topics, corpus))
         return false;
 
-    const int topics = kedge_model_size(model);
-    leave_out_absent(context, together, topics);
-    report(context, together, topics, "npmi", together_mean_npmi);
-    report(context, together, topics, "coherence", coherence);
-    report(context, together, topics, "npmi_sum", npmi_sum);
-    report(context, together, topics, "mst_incoherence", mst_incoherence);
+    const PairCount of_npmi = leave_out_absent(for_npmi, topics);
+    const PairCount of_coherence = leave_out_absent(for_coherence, topics);
+    leave_out_absent(for_tree, topics);
+    if (of_coherence.left_out > 0)
+        kedge_warn(context,
+                   "some top words are missing from the corpus; left out %d of %d pairs from npmi "
+                   "and %d of %d from coherence",
+                   of_npmi.left_out, of_npmi.all, of_coherence.left_out, of_coherence.all);
+
+    report(context, "npmi", top_words_mean_npmi, for_npmi, topics);
+    report(context, "coherence", coherence, for_coherence, topics);
+    report(context, "npmi_sum", npmi_sum, for_npmi, topics);
+    report(context, "mst_incoherence", mst_incoherence, for_tree, topics);
     return kedge_ok(context);
 }
 
@@ -134,6 +127,6 @@ static const KedgeMetric metrics[] = {
     {0},
 };
 
-KEDGE_PLUGIN(.name = "eval.coherence", .summary = "Measure how well each topic's words go together",
+KEDGE_PLUGIN(.name = "eval.coherence", .summary = "Measures how well each topic's words go together",
              .flags = KEDGE_PLUGIN_SHARES, .inputs = KEDGE_PORTS({KEDGE_MODEL}, {KEDGE_CORPUS}),
              .metrics = metrics, .run = run);

@@ -1,7 +1,7 @@
 /* How well a model predicts documents that it has not seen, by document completion: θ is fitted to
  * a random half of each test document's tokens, and the other half is scored. Every model is mixed
  * with the training unigram distribution, so that models from any tool are scored alike. */
-#include "together.h"
+#include "top_words.h"
 
 #include <cblas.h>
 #include <math.h>
@@ -21,7 +21,8 @@ static const double ALPHA = 0.1, UNIGRAM_SHARE = 0.01;
 
 typedef struct {
     KedgeContext *context;
-    const KedgeCorpus *test;
+    const KedgeCorpus *test; /* in its own order of words, so that all models get the same halves */
+    const int32_t *in_model; /* for each of its words, the number in the model or -1 */
     const KedgeMatrix64 *topics;
     const KedgeFrequency *trained;
     double trained_tokens;
@@ -55,16 +56,16 @@ static Document lay_out(const Completion *completion, double *scratch)
     return document;
 }
 
-/* Loads a row's words with all their tokens hidden. Returns the number of tokens. */
+/* Loads a row's known words with all their tokens hidden. Returns the number of tokens. */
 static int64_t load(const Completion *completion, KedgeEntries entries, Document *document)
 {
     int64_t tokens = 0;
     document->words = 0;
     for (int64_t i = 0; i < entries.length; i++) {
-        const int32_t word = entries.columns[i];
-        const double unigram = completion->trained[word].tokens / completion->trained_tokens;
-        if (unigram == 0)
+        const int32_t word = completion->in_model[entries.columns[i]];
+        if (word < 0 || completion->trained[word].tokens == 0)
             continue;
+        const double unigram = completion->trained[word].tokens / completion->trained_tokens;
         double *b = document->b + (int64_t)document->words * document->topics;
         for (int k = 0; k < document->topics; k++)
             b[k] = (1 - UNIGRAM_SHARE) * kedge_row(completion->topics, word)[k] +
@@ -136,7 +137,7 @@ static void complete_block(const KedgeBlock *block, void *data)
 }
 
 /* Finds the longest test document, and checks that all of them are made of tokens. */
-static bool survey(Completion *completion)
+static bool check_test(Completion *completion)
 {
     const float most = 1 << 24; /* beyond which a float cannot tell one count from the next */
     const KedgeCorpus *test = completion->test;
@@ -161,8 +162,10 @@ static bool report_perplexity(KedgeContext *context, const KedgeModel *model,
                               const KedgeCorpus *train, const KedgeCorpus *test, int seed)
 {
     kedge_auto KedgeFrequency *trained = kedge_corpus_frequencies(context, train);
-    Completion completion = {context, test, kedge_model_topics(model), trained, .seed = seed};
-    if (!trained || !survey(&completion))
+    kedge_auto int32_t *in_model =
+        kedge_vocabulary_map(context, kedge_corpus_vocabulary(test), kedge_model_vocabulary(model));
+    Completion completion = {context, test, in_model, kedge_model_topics(model), trained, .seed = seed};
+    if (!trained || !in_model || !check_test(&completion))
         return false;
     for (int64_t word = 0; word < completion.topics->rows; word++)
         completion.trained_tokens += trained[word].tokens;
@@ -187,12 +190,13 @@ static bool report_perplexity(KedgeContext *context, const KedgeModel *model,
 static bool report_npmi(KedgeContext *context, const KedgeModel *model, const KedgeCorpus *test)
 {
     const int topics = kedge_model_size(model);
-    kedge_auto Together *together = together_count(context, model, test);
+    kedge_auto KedgeCorpus *aligned = kedge_corpus_align(context, test, kedge_model_vocabulary(model));
+    kedge_auto TopWords *tops = kedge_array(context, TopWords, topics);
     kedge_auto double *values = kedge_array(context, double, topics);
-    if (!together || !values)
+    if (!values || !top_words_extend(context, tops, model, KEDGE_RANK_PROBABILITY, NPMI_WORDS) || !top_words_count(context, tops, topics, aligned))
         return false;
     for (int k = 0; k < topics; k++)
-        values[k] = together_mean_npmi(together, k);
+        values[k] = top_words_mean_npmi(&tops[k]);
     kedge_report_topics(context, "heldout_npmi", values, topics);
     return kedge_ok(context);
 }
@@ -201,11 +205,10 @@ static bool run(KedgeContext *context, const void *options)
 {
     const Options *o = options;
     const KedgeModel *model = kedge_input(context, "model");
-    const KedgeVocabulary *words = kedge_model_vocabulary(model);
+    const KedgeCorpus *test = kedge_input(context, "test");
     kedge_auto KedgeCorpus *train =
-        kedge_corpus_align(context, kedge_input(context, "train"), words);
-    kedge_auto KedgeCorpus *test = kedge_corpus_align(context, kedge_input(context, "test"), words);
-    return train && test && report_perplexity(context, model, train, test, o->data_seed) &&
+        kedge_corpus_align(context, kedge_input(context, "train"), kedge_model_vocabulary(model));
+    return train && report_perplexity(context, model, train, test, o->data_seed) &&
            report_npmi(context, model, test);
 }
 
@@ -215,7 +218,7 @@ static const KedgeMetric metrics[] = {
     {0},
 };
 
-KEDGE_PLUGIN(.name = "eval.heldout", .summary = "Score a model on documents that it has not seen",
+KEDGE_PLUGIN(.name = "eval.heldout", .summary = "Scores a model on documents that it has not seen",
              .flags = KEDGE_PLUGIN_SHARES,
              .inputs = KEDGE_PORTS({KEDGE_MODEL}, {KEDGE_CORPUS, "train"},
                                    {KEDGE_CORPUS, "test", KEDGE_PORT_BY_NAME}),

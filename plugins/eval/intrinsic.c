@@ -2,6 +2,7 @@
  * proper its correlations are, and how sharp and distinct its topics. Exact at any vocabulary size,
  * since C is never formed. docs/metrics.md defines each. */
 #include "residuals.h"
+#include "row_norms.h"
 
 #include <math.h>
 
@@ -60,7 +61,7 @@ static void shapes_block(const KedgeBlock *block, void *data)
     }
 }
 
-static bool report_shapes(KedgeContext *context, const KedgeModel *model, const Exact *c)
+static bool report_shapes(KedgeContext *context, const KedgeModel *model, const Cooccurrence64 *c)
 {
     const int topics = kedge_model_size(model);
     kedge_auto double *sums = kedge_array(context, double, 2 * topics + 1);
@@ -114,12 +115,12 @@ static bool report_overlap(KedgeContext *context, const KedgeModel *model, const
 }
 
 static bool report_residuals(KedgeContext *context, const Options *o, const KedgeModel *model,
-                             const Exact *c)
+                             const Cooccurrence64 *c)
 {
     if (!kedge_model_anchors(model) && !kedge_model_correlations(model))
         return true;
-    kedge_auto double *norms = o->sketch > 0 ? exact_sketch_norms(context, c, o->sketch, o->seed)
-                                             : exact_row_norms(context, c);
+    kedge_auto double *norms = o->sketch > 0 ? row_norms_sketch(context, c, o->sketch, o->seed)
+                                             : row_norms_exact(context, c);
     return norms && report_recovery(context, model, c, norms) &&
            report_approximation(context, model, c, norms);
 }
@@ -129,7 +130,7 @@ static bool run(KedgeContext *context, const void *options)
     const KedgeModel *model = kedge_input(context, "model");
     kedge_auto KedgeCorpus *corpus =
         kedge_corpus_align(context, kedge_input(context, "corpus"), kedge_model_vocabulary(model));
-    kedge_auto Exact *c = corpus ? exact_new(context, corpus) : NULL;
+    kedge_auto Cooccurrence64 *c = corpus ? cooccurrence64_new(context, corpus) : NULL;
     kedge_auto double *per_topic = kedge_array(context, double, kedge_model_size(model));
     if (!c || !per_topic || !report_residuals(context, options, model, c))
         return false;
@@ -158,6 +159,6 @@ static const KedgeMetric metrics[] = {
 };
 
 KEDGE_PLUGIN(.name = "eval.intrinsic",
-             .summary = "Measure a model against the corpus's original co-occurrence",
+             .summary = "Measures a model against the corpus's original co-occurrence",
              .flags = KEDGE_PLUGIN_SHARES, .inputs = KEDGE_PORTS({KEDGE_MODEL}, {KEDGE_CORPUS}),
              .params = params, .options_size = sizeof(Options), .metrics = metrics, .run = run);

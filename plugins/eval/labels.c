@@ -187,7 +187,7 @@ static const KedgeMetric metrics[] = {
 };
 
 KEDGE_PLUGIN(.name = "eval.labels",
-             .summary = "Compare documents' proportions with labels or planted proportions",
+             .summary = "Compares documents' proportions with labels or planted proportions",
              .flags = KEDGE_PLUGIN_SHARES,
              .inputs = KEDGE_PORTS({KEDGE_PROPORTIONS},
                                    {KEDGE_PROPORTIONS, "reference", KEDGE_PORT_OPTIONAL}),

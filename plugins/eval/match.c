@@ -151,6 +151,6 @@ static const KedgeMetric metrics[] = {
     {0},
 };
 
-KEDGE_PLUGIN(.name = "eval.match", .summary = "Match a model's topics with those of a reference",
+KEDGE_PLUGIN(.name = "eval.match", .summary = "Matches a model's topics with those of a reference",
              .inputs = KEDGE_PORTS({KEDGE_MODEL}, {KEDGE_MODEL, "reference", KEDGE_PORT_BY_HAND}),
              .params = params, .options_size = sizeof(Options), .metrics = metrics, .run = run);

@@ -8,7 +8,7 @@
 #include <math.h>
 
 enum { AXES = 2, MOST_PASSES = 40 };
-static const double tolerance = 1e-5;
+static const double TOLERANCE = 1e-5;
 
 typedef struct {
     int words;
@@ -131,7 +131,7 @@ static bool place_points(KedgeContext *context, Cloud *cloud)
     kedge_auto KedgeOperator *scatter = kedge_operator_new(size, apply_scatter, cloud);
     kedge_auto KedgeEigen *eigen = kedge_eigen_new(context, size, AXES, 0);
     kedge_auto KedgeMatrix *axes = kedge_matrix_new(context, size, AXES);
-    if (!eigen || !axes || !kedge_eigen_solve(context, eigen, scatter, MOST_PASSES, tolerance))
+    if (!eigen || !axes || !kedge_eigen_solve(context, eigen, scatter, MOST_PASSES, TOLERANCE))
         return false;
     kedge_eigen_factor(context, eigen, axes);
     kedge_auto KedgeMatrix *scores = project(context, cloud, axes);

@@ -45,7 +45,7 @@ static double dot(const double *a, const double *b, int64_t count)
 
 typedef struct {
     const KedgeMatrix64 *b, *a;
-    const Exact *c;
+    const Cooccurrence64 *c;
 } Diagonal;
 
 /* Sums (C_ii − b_iᵀ A b_i)². */
@@ -60,14 +60,14 @@ static void diagonal_block(const KedgeBlock *block, void *data)
     }
 }
 
-bool report_approximation(KedgeContext *context, const KedgeModel *model, const Exact *c,
+bool report_approximation(KedgeContext *context, const KedgeModel *model, const Cooccurrence64 *c,
                           const double *norms)
 {
     const KedgeMatrix64 *b = kedge_model_topics(model), *a = kedge_model_correlations(model);
     if (!a)
         return true;
     const int64_t cells = a->rows * a->columns;
-    kedge_auto KedgeMatrix64 *form = exact_form(context, c, b), *gamma = gram(context, b);
+    kedge_auto KedgeMatrix64 *form = cooccurrence64_form(context, c, b), *gamma = gram(context, b);
     kedge_auto double *gamma_a = kedge_array(context, double, cells);
     kedge_auto double *a_gamma = kedge_array(context, double, cells);
     double on_diagonal = 0, whole = 0;
@@ -103,7 +103,7 @@ static double anchor_entry(const KedgeAnchor *anchor, const double *entries, con
 }
 
 /* A new C̄_Sᵀ. */
-static KedgeMatrix64 *anchor_columns(KedgeContext *context, const KedgeModel *model, const Exact *c)
+static KedgeMatrix64 *anchor_columns(KedgeContext *context, const KedgeModel *model, const Cooccurrence64 *c)
 {
     const KedgeAnchor *anchors = kedge_model_anchors(model);
     const int topics = kedge_model_size(model);
@@ -111,7 +111,7 @@ static KedgeMatrix64 *anchor_columns(KedgeContext *context, const KedgeModel *mo
     for (int k = 0; k < topics; k++)
         g_array_append_vals(words, anchors[k].words, anchors[k].word_count);
     kedge_auto KedgeMatrix64 *plain =
-        exact_columns(context, c, (int32_t *)words->data, (int)words->len);
+        cooccurrence64_columns(context, c, (int32_t *)words->data, (int)words->len);
     KedgeMatrix64 *columns = kedge_matrix64_new(context, c->words, topics);
 
     for (int64_t i = 0; columns && i < c->words; i++) {
@@ -126,7 +126,7 @@ enum { RESIDUALS, RELATIVE_RESIDUALS, WORDS, TOTALS };
 
 typedef struct {
     const KedgeModel *model;
-    const Exact *c;
+    const Cooccurrence64 *c;
     const double *norms;
     const KedgeMatrix64 *g, *products; /* G and C C̄_Sᵀ */
 } Recovery;
@@ -154,7 +154,7 @@ static void recovery_block(const KedgeBlock *block, void *data)
     }
 }
 
-bool report_recovery(KedgeContext *context, const KedgeModel *model, const Exact *c,
+bool report_recovery(KedgeContext *context, const KedgeModel *model, const Cooccurrence64 *c,
                      const double *norms)
 {
     if (!kedge_model_anchors(model))
@@ -163,7 +163,7 @@ bool report_recovery(KedgeContext *context, const KedgeModel *model, const Exact
     if (!columns)
         return false;
     kedge_auto KedgeMatrix64 *g = gram(context, columns);
-    kedge_auto KedgeMatrix64 *products = exact_apply(context, c, columns);
+    kedge_auto KedgeMatrix64 *products = cooccurrence64_apply(context, c, columns);
     double totals[TOTALS];
     if (!kedge_parallel_sum(context, c->words, WORDS_A_BLOCK,
                             columns->columns * 2 * WORDS_A_BLOCK * sizeof(double), recovery_block,

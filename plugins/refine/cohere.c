@@ -1,158 +1,86 @@
 #include "cohere.h"
 
+#include "../eval/top_words.h"
+
 #include <math.h>
 
-enum { LEADERS = 30, SETTLED_COUNT = 100, BITS = 64 };
-
-/* A topic's words of highest count, falling, ties in vocabulary order. */
-typedef struct {
-    int32_t words[LEADERS];
-    float counts[LEADERS];
-    int length;
-} Leaders;
-
-/* For a topic's leaders i ≥ j, the number of rows that hold both. */
-typedef struct {
-    double rows[LEADERS][LEADERS];
-} Pairs;
+enum { SETTLED_COUNT = 100, TOPICS_A_BLOCK = 16 };
 
 typedef struct {
-    const bool *active;
-    const Leaders *leaders;
-    const int32_t *slots; /* for each word, 0 or its place in `sets` */
-    uint64_t *sets;       /* for each leading word, a bit for each row that holds it */
-    int64_t set_length;
-    Pairs *pairs;
-} Census;
+    const KedgeMatrix *counts;
+    TopWords *tops;
+} Search;
 
-static void admit(Leaders *leaders, int32_t word, float count)
+static float count_at(const KedgeMatrix *counts, const TopWords *tops, int64_t k, int place)
 {
-    leaders->length = MIN(leaders->length + 1, LEADERS);
-    int place = leaders->length - 1;
-    for (; place > 0 && leaders->counts[place - 1] < count; place--) {
-        leaders->words[place] = leaders->words[place - 1];
-        leaders->counts[place] = leaders->counts[place - 1];
-    }
-    leaders->words[place] = word;
-    leaders->counts[place] = count;
+    return kedge_row(counts, tops[k].words[place])[k];
 }
 
-static void find_leaders(const KedgeMatrix *counts, Leaders *leaders)
+/* Puts a word in its place among a topic's top words, at the expense of the last if they are full.
+ * Returns the count that the next word must exceed. */
+static float insert(const Search *search, int64_t k, int32_t word)
 {
-    for (int32_t word = 0; word < counts->rows; word++) {
-        const float *row = kedge_row(counts, word);
-        for (int k = 0; k < counts->columns; k++)
-            if (row[k] > leaders[k].counts[LEADERS - 1])
-                admit(&leaders[k], word, row[k]);
+    const float count = kedge_row(search->counts, word)[k];
+    TopWords *top = &search->tops[k];
+    top->length = MIN(top->length + 1, MOST_TOP_WORDS);
+    int place = top->length - 1;
+    for (; place > 0 && count_at(search->counts, search->tops, k, place - 1) < count; place--)
+        top->words[place] = top->words[place - 1];
+    top->words[place] = word;
+    return top->length < MOST_TOP_WORDS
+               ? 0
+               : count_at(search->counts, search->tops, k, MOST_TOP_WORDS - 1);
+}
+
+/* By falling count, ties in vocabulary order. */
+static void find_top_words(const KedgeBlock *block, void *data)
+{
+    const Search *search = data;
+    float least[TOPICS_A_BLOCK] = {0};
+    for (int32_t word = 0; word < search->counts->rows; word++) {
+        const float *row = kedge_row(search->counts, word);
+        for (int64_t k = block->begin; k < block->end; k++)
+            if (row[k] > least[k - block->begin])
+                least[k - block->begin] = insert(search, k, word);
     }
 }
 
-/* Numbers the distinct leading words from 1, and returns how many there are. */
-static int32_t assign_slots(const Leaders *leaders, int topics, int32_t *slots)
+/* Changes the counts of two or more top words. */
+static void adjust(const TopWords *top, double strength, double *counts)
 {
-    int32_t used = 0;
-    for (int k = 0; k < topics; k++)
-        for (int i = 0; i < leaders[k].length; i++)
-            if (!slots[leaders[k].words[i]])
-                slots[leaders[k].words[i]] = ++used;
-    return used;
-}
-
-static uint64_t *rows_with(const Census *census, int32_t word)
-{
-    return census->sets + (census->slots[word] - 1) * census->set_length;
-}
-
-static void mark_row(int64_t row, KedgeEntries part, void *data)
-{
-    const Census *census = data;
-    for (int64_t j = 0; census->active[row] && j < part.length; j++)
-        if (census->slots[part.columns[j]])
-            rows_with(census, part.columns[j])[row / BITS] |= UINT64_C(1) << row % BITS;
-}
-
-KEDGE_KERNEL(count_common, (const uint64_t *a, const uint64_t *b, int64_t length, double *common),
-             (a, b, length, common))
-{
-    int64_t count = 0;
-    for (int64_t i = 0; i < length; i++)
-        count += __builtin_popcountll(a[i] & b[i]);
-    *common = count;
-}
-
-static void count_pairs(const KedgeBlock *block, void *data)
-{
-    const Census *census = data;
-    const Leaders *leaders = &census->leaders[block->begin];
-    for (int i = 0; i < leaders->length; i++)
-        for (int j = 0; j <= i; j++)
-            count_common(rows_with(census, leaders->words[i]), rows_with(census, leaders->words[j]),
-                         census->set_length, &census->pairs[block->begin].rows[i][j]);
-}
-
-/* Each topic's pairs, over the active rows of all shares. */
-static Pairs *find_pairs(KedgeContext *context, const KedgeCorpus *corpus, const Leaders *leaders,
-                         int topics)
-{
-    const KedgeSparse *counts = kedge_corpus_counts(corpus);
-    kedge_auto Pairs *pairs = kedge_array(context, Pairs, topics);
-    kedge_auto int32_t *slots = kedge_array(context, int32_t, kedge_sparse_columns(counts));
-    if (!pairs || !slots)
-        return NULL;
-
-    const int64_t set_length = kedge_sparse_rows(counts) / BITS + 1;
-    const int32_t distinct = assign_slots(leaders, topics, slots);
-    kedge_auto uint64_t *sets = kedge_array(context, uint64_t, distinct * set_length);
-    Census census = {kedge_corpus_active(corpus), leaders, slots, sets, set_length, pairs};
-    return sets && kedge_sparse_sweep(context, counts, mark_row, &census) &&
-                   kedge_parallel(context, topics, 1, 0, count_pairs, &census) &&
-                   kedge_share_sum(context, (double *)pairs, topics * LEADERS * LEADERS)
-               ? kedge_ref(pairs)
-               : NULL;
-}
-
-static double npmi(const Pairs *pairs, int i, int j, double rows)
-{
-    const double both = pairs->rows[i][j] / rows;
-    const double chance = pairs->rows[i][i] / rows * pairs->rows[j][j] / rows;
-    return both == 0 ? -1 : both == 1 ? 1 : log(both / chance) / -log(both);
-}
-
-/* Sets each leader's s. There are at least two. */
-static void score_leaders(const Leaders *leaders, const Pairs *pairs, double rows, double *scores)
-{
-    double mean = 0;
-    for (int i = 0; i < leaders->length; i++) {
+    double scores[MOST_TOP_WORDS], mean = 0;
+    for (int i = 0; i < top->length; i++) {
         double sum = 0, others = 0;
-        for (int j = 0; j < leaders->length; j++)
+        for (int j = 0; j < top->length; j++)
             if (j != i) {
-                sum += leaders->counts[j] * npmi(pairs, MAX(i, j), MIN(i, j), rows);
-                others += leaders->counts[j];
+                sum += counts[j] * top_words_npmi(top, i, j);
+                others += counts[j];
             }
         scores[i] = sum / others;
-        mean += scores[i] * leaders->counts[i] / (others + leaders->counts[i]);
+        mean += scores[i] * counts[i] / (others + counts[i]);
     }
-    for (int i = 0; i < leaders->length; i++)
-        scores[i] -= mean;
+    for (int i = 0; i < top->length; i++)
+        counts[i] *= exp(strength * (scores[i] - mean) / sqrt(1 + counts[i] / SETTLED_COUNT));
 }
 
 bool cohere(KedgeContext *context, const KedgeCorpus *corpus, double strength, KedgeMatrix *counts)
 {
-    kedge_auto Leaders *leaders = kedge_array(context, Leaders, counts->columns);
-    if (!leaders)
+    const int topics = (int)counts->columns;
+    kedge_auto TopWords *tops = kedge_array(context, TopWords, topics);
+    if (!kedge_parallel(context, topics, TOPICS_A_BLOCK, 0, find_top_words,
+                        &(Search){counts, tops}) ||
+        !top_words_count(context, tops, topics, corpus))
         return false;
-    find_leaders(counts, leaders);
-    kedge_auto Pairs *pairs = find_pairs(context, corpus, leaders, counts->columns);
-    const int64_t rows = kedge_share_total(context, kedge_corpus_active_rows(corpus));
 
-    for (int k = 0; pairs && k < counts->columns; k++) {
-        if (leaders[k].length < 2)
+    for (int k = 0; k < topics; k++) {
+        if (tops[k].length < 2)
             continue;
-        double scores[LEADERS];
-        score_leaders(&leaders[k], &pairs[k], rows, scores);
-        for (int i = 0; i < leaders[k].length; i++)
-            kedge_row(counts, leaders[k].words[i])[k] *=
-                exp(strength * scores[i] / sqrt(1.0 + leaders[k].counts[i] / SETTLED_COUNT));
+        double top_counts[MOST_TOP_WORDS];
+        for (int i = 0; i < tops[k].length; i++)
+            top_counts[i] = count_at(counts, tops, k, i);
+        adjust(&tops[k], strength, top_counts);
+        for (int i = 0; i < tops[k].length; i++)
+            kedge_row(counts, tops[k].words[i])[k] = (float)top_counts[i];
     }
-    return kedge_ok(context);
+    return true;
 }

@@ -1,12 +1,12 @@
-/* A preference for leading words that occur together (ours). It raises training NPMI by design.
+/* A preference for top words that occur together (ours). It raises training NPMI by design.
  *
- * Among a topic's 30 leading words, let s_i be word i's mean NPMI with the others, weighted by
+ * Among a topic's 30 top words, let s_i be word i's mean NPMI with the others, weighted by
  * their counts, less the topic's weighted mean of that. The word's count W becomes
  *
  *     W exp(strength · s_i / √(1 + W / 100))
  *
  * A large count thus moves by a bounded number of its standard errors, and the effect on the
- * probabilities fades as the corpus grows. One pass over the counts, and 30 K bits a document. */
+ * probabilities fades as the corpus grows. One pass over the counts. */
 #pragma once
 
 #include <kedge/kedge.h>

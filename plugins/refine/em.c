@@ -28,7 +28,7 @@ static const KedgeParam params[] = {
     KEDGE_PARAM_REAL(Options, momentum, 0, 0, 0.95,
                      "Share of a sweep's change that is repeated before the next"),
     KEDGE_PARAM_REAL(Options, coherence, 0, 0, 20,
-                     "Strength of the preference for leading words that occur together"),
+                     "Strength of the preference for top words that occur together"),
     {0},
 };
 

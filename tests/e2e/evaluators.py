@@ -25,10 +25,10 @@ def save_model(folder, topics, words=NAMES, anchors=None, **arrays):
         write(f"{folder}/anchors.txt", "".join(lines))
 
 
-def planted(seed, topics=TOPICS):
+def planted(seed, topics=TOPICS, documents=300):
     random = np.random.default_rng(seed)
     b = random.dirichlet(np.full(WORDS, 0.3), topics)
-    theta = random.dirichlet(np.full(topics, 0.4), 300)
+    theta = random.dirichlet(np.full(topics, 0.4), documents)
     counts = np.array([random.multinomial(random.integers(1, 60), t @ b) for t in theta])
     weights = np.sort(random.dirichlet(np.ones(topics)))[::-1]
     return counts, b, theta.T @ theta / len(theta), weights
@@ -136,7 +136,7 @@ def implicit_metrics_agree_with_dense_ones(_, seed, anchors):
 
 @test
 def coherence_agrees_with_its_definitions():
-    counts, b, _, weights = planted(3)
+    counts, b, _, weights = planted(3, documents=2100)  # more than one block
     save_counts("counts.txt", counts)
     save_model("model", b, weights=weights)
     held = (counts > 0).astype(float)
@@ -252,6 +252,29 @@ def the_true_model_predicts_best_and_is_coherent_on_test_documents():
 
 
 @test
+def the_order_of_a_models_words_does_not_change_the_halves():
+    counts, b, _, _ = planted(6)
+    save_counts("counts.txt", counts[:200])
+    save_counts("test.txt", counts[200:])
+    save_model("model", b)
+    expected = metrics(run(HELDOUT))["perplexity"]
+    save_model("model", b[:, ::-1].copy(), NAMES[::-1])
+    assert_close(metrics(run(HELDOUT)), {"perplexity": expected})
+
+
+@cases(
+    ("weights", [[1, 1, 0]], [[2, 1.5, 0]], "'1' has a count of 1.5"),
+    ("foreign training words", [[0, 0, 4]], [[2, 1, 0]], "hold none of the model's words"),
+    ("one known token", [[1, 1, 0]], [[1, 0, 5]], "no test document has two tokens"),
+)
+def heldout_refuses_what_it_cannot_score(_, train, test, message):
+    save_counts("counts.txt", np.array(train))
+    save_counts("test.txt", np.array(test))
+    save_model("model", np.full((1, 2), 0.5), NAMES[:2])
+    assert message in refusal(HELDOUT)
+
+
+@test
 def heldout_needs_a_split():
     said = refusal(
         """
@@ -328,6 +351,16 @@ def labels_are_compared_with_main_topics():
     assert_close(metrics(run(LABELS)), {"purity": 5 / 8, "nmi": nmi})
     said = refusal(LABELS, "--set", "score.column=knd")
     assert "no metadata column 'knd'" in said and "'kind'" in said
+
+
+@test
+def labels_need_something_to_compare_with():
+    save_model("model", np.eye(2), ["apple", "stone"])
+    write("labelled.csv", "text,kind\napple,\nmist,a\n")
+    assert "no document has both proportions and a 'kind'" in refusal(LABELS)
+    assert "neither a column nor a reference" in refusal(LABELS, "--set", "score.column=null")
+    others = "  planted: {use: read.synthetic, documents: 3, after: model}\n"
+    assert "those of other documents" in refusal(LABELS + others, "--set", "infer.in={model: model, corpus: tokenize}")
 
 
 @test

@@ -1,6 +1,6 @@
-/* The squared norms of C's rows. Row i is summed from the documents that hold word i, left of the
+/* For the exact norms, row i is summed from the documents that hold word i, left of the
  * diagonal only: by symmetry, each entry there also counts for the row of its column. */
-#include "exact.h"
+#include "row_norms.h"
 
 #include <string.h>
 
@@ -13,14 +13,14 @@ typedef struct {
 
 typedef struct {
     KedgeContext *context;
-    const Exact *c;
+    const Cooccurrence64 *c;
     int64_t *ends; /* of each word's postings */
     Posting *postings;
 } Index;
 
 static void index_words(const Index *index)
 {
-    const Exact *c = index->c;
+    const Cooccurrence64 *c = index->c;
     const int64_t rows = kedge_sparse_rows(c->counts);
     for (int64_t m = 0; m < rows; m++) {
         const KedgeEntries h = kedge_sparse_row(c->counts, m);
@@ -112,7 +112,7 @@ static bool norms_of_shares(const Index *index, double *norms)
     return true;
 }
 
-double *exact_row_norms(KedgeContext *context, const Exact *c)
+double *row_norms_exact(KedgeContext *context, const Cooccurrence64 *c)
 {
     const int64_t entries = kedge_sparse_entries(c->counts);
     kedge_require_memory(context, (double)entries * sizeof(Posting), "the exact norms' word index",
@@ -135,7 +135,7 @@ double *exact_row_norms(KedgeContext *context, const Exact *c)
 }
 
 /* For g of random signs, the mean of (C g)_i² is ‖C_i‖². */
-double *exact_sketch_norms(KedgeContext *context, const Exact *c, int probes, int seed)
+double *row_norms_sketch(KedgeContext *context, const Cooccurrence64 *c, int probes, int seed)
 {
     kedge_auto double *norms = kedge_array(context, double, c->words);
     KedgeRandom random = kedge_random(seed, 0);
@@ -144,7 +144,7 @@ double *exact_sketch_norms(KedgeContext *context, const Exact *c, int probes, in
         kedge_auto KedgeMatrix64 *signs = kedge_matrix64_new(context, c->words, width);
         for (int64_t i = 0; signs && i < c->words * width; i++)
             signs->data[i] = kedge_random_below(&random, 2) ? 1 : -1;
-        kedge_auto KedgeMatrix64 *images = signs ? exact_apply(context, c, signs) : NULL;
+        kedge_auto KedgeMatrix64 *images = signs ? cooccurrence64_apply(context, c, signs) : NULL;
         if (!images)
             return NULL;
         for (int64_t i = 0; i < c->words * width; i++)

@@ -1,5 +1,5 @@
 /* Products with C, as C X = Hᵀ (w ∘ H X) − δ ∘ X for the counts H. */
-#include "exact.h"
+#include "cooccurrence64.h"
 
 #include <cblas.h>
 #include <math.h>
@@ -7,9 +7,9 @@
 
 enum { DOCUMENTS_A_BLOCK = 256, WORDS_A_BLOCK = 512 };
 
-static void exact_clear(void *data)
+static void cooccurrence64_clear(void *data)
 {
-    const Exact *c = data;
+    const Cooccurrence64 *c = data;
     kedge_unref(c->counts);
     kedge_unref(c->weights);
     kedge_unref(c->row_sums);
@@ -17,7 +17,7 @@ static void exact_clear(void *data)
     kedge_unref(c->discounts);
 }
 
-static void add_document(const Exact *c, KedgeEntries h, double w)
+static void add_document(const Cooccurrence64 *c, KedgeEntries h, double w)
 {
     double tokens = 0;
     for (int64_t i = 0; i < h.length; i++)
@@ -30,9 +30,9 @@ static void add_document(const Exact *c, KedgeEntries h, double w)
     }
 }
 
-Exact *exact_new(KedgeContext *context, const KedgeCorpus *corpus)
+Cooccurrence64 *cooccurrence64_new(KedgeContext *context, const KedgeCorpus *corpus)
 {
-    kedge_auto Exact *c = kedge_object_new(sizeof *c, exact_clear);
+    kedge_auto Cooccurrence64 *c = kedge_object_new(sizeof *c, cooccurrence64_clear);
     c->counts = kedge_ref(kedge_corpus_counts(corpus));
     c->words = kedge_sparse_columns(c->counts);
     c->weights = kedge_corpus_weights(context, corpus, KEDGE_WEIGHTING_DOCUMENTS);
@@ -49,7 +49,7 @@ Exact *exact_new(KedgeContext *context, const KedgeCorpus *corpus)
 }
 
 typedef struct {
-    const Exact *c;
+    const Cooccurrence64 *c;
     const KedgeMatrix64 *x;
     KedgeMatrix64 *per_document; /* w ∘ H X */
     KedgeMatrix64 *y;
@@ -92,7 +92,7 @@ static void scatter_part(int64_t m, KedgeEntries part, void *data)
         scatter(part, kedge_row(p->per_document, m), p->y);
 }
 
-KedgeMatrix64 *exact_apply(KedgeContext *context, const Exact *c, const KedgeMatrix64 *x)
+KedgeMatrix64 *cooccurrence64_apply(KedgeContext *context, const Cooccurrence64 *c, const KedgeMatrix64 *x)
 {
     kedge_auto KedgeMatrix64 *per_document =
         kedge_matrix64_new(context, kedge_sparse_rows(c->counts), x->columns);
@@ -135,7 +135,7 @@ static void form_words(const KedgeBlock *block, void *data)
     add_gram(block, -1, width);
 }
 
-KedgeMatrix64 *exact_form(KedgeContext *context, const Exact *c, const KedgeMatrix64 *x)
+KedgeMatrix64 *cooccurrence64_form(KedgeContext *context, const Cooccurrence64 *c, const KedgeMatrix64 *x)
 {
     const int64_t width = x->columns, row_bytes = width * (int64_t)sizeof(double);
     kedge_auto KedgeMatrix64 *form = kedge_matrix64_new(context, width, width);
@@ -167,7 +167,7 @@ static void add_to_columns(KedgeEntries h, double w, const int *first, const int
                     w * h.values[a] * ((double)h.values[i] - (i == a));
 }
 
-KedgeMatrix64 *exact_columns(KedgeContext *context, const Exact *c, const int32_t *words, int count)
+KedgeMatrix64 *cooccurrence64_columns(KedgeContext *context, const Cooccurrence64 *c, const int32_t *words, int count)
 {
     kedge_auto int *first = kedge_array(context, int, c->words);
     kedge_auto int *next = kedge_array(context, int, count + 1);

@@ -11,23 +11,17 @@ typedef struct {
     double *row_sums; /* d = C e */
     double *diagonal;
     double *discounts; /* δ = Σ w h */
-} Exact;
+} Cooccurrence64;
 
 /* An object. Fails as kedge_corpus_weights() does. */
-Exact *exact_new(KedgeContext *context, const KedgeCorpus *corpus);
+Cooccurrence64 *cooccurrence64_new(KedgeContext *context, const KedgeCorpus *corpus);
 
 /* A new C X. O(entries) time for each column of X. */
-KedgeMatrix64 *exact_apply(KedgeContext *context, const Exact *c, const KedgeMatrix64 *x);
+KedgeMatrix64 *cooccurrence64_apply(KedgeContext *context, const Cooccurrence64 *c, const KedgeMatrix64 *x);
 
 /* A new Xᵀ C X, at half of that cost. */
-KedgeMatrix64 *exact_form(KedgeContext *context, const Exact *c, const KedgeMatrix64 *x);
+KedgeMatrix64 *cooccurrence64_form(KedgeContext *context, const Cooccurrence64 *c, const KedgeMatrix64 *x);
 
 /* A new matrix whose columns are those of C for the `count` given words. */
-KedgeMatrix64 *exact_columns(KedgeContext *context, const Exact *c, const int32_t *words,
+KedgeMatrix64 *cooccurrence64_columns(KedgeContext *context, const Cooccurrence64 *c, const int32_t *words,
                              int count);
-
-/* Each row's squared norm, in O(Σ L²) time for L distinct words a document. */
-double *exact_row_norms(KedgeContext *context, const Exact *c);
-
-/* Estimates of them from `probes` random vectors. */
-double *exact_sketch_norms(KedgeContext *context, const Exact *c, int probes, int seed);
