@@ -138,7 +138,8 @@ static KedgeCorpus *corpus_part(KedgeContext *context, const KedgeCorpus *whole,
 
 bool corpus_each_batch(KedgeContext *context, const KedgeCorpus *corpus, BatchFunc take, void *data)
 {
-    kedge_auto KedgeCorpus *whole = kedge_corpus_join_chunks(context, corpus);
+    kedge_auto KedgeCorpus *whole =
+        kedge_corpus_align_documents(context, corpus, corpus->vocabulary);
     const int64_t rows = kedge_documents_size(corpus->documents);
     for (int64_t first = 0; whole && first < MAX(rows, 1); first += BATCH_DOCUMENTS) {
         kedge_auto KedgeCorpus *batch =

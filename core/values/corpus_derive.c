@@ -82,7 +82,7 @@ static bool add_joined_rows(KedgeSparseBuilder *builder, const KedgeCorpus *corp
     return true;
 }
 
-KedgeCorpus *kedge_corpus_join_chunks(KedgeContext *context, const KedgeCorpus *corpus)
+static KedgeCorpus *join_chunks(KedgeContext *context, const KedgeCorpus *corpus)
 {
     if (!corpus->owners)
         return kedge_ref(corpus);
@@ -101,4 +101,11 @@ KedgeCorpus *kedge_corpus_join_chunks(KedgeContext *context, const KedgeCorpus *
         active[corpus->owners[row]] |= corpus->active[row];
     return corpus_assemble(
         (KedgeCorpus){.vocabulary = corpus->vocabulary, counts, corpus->documents, NULL, active});
+}
+
+KedgeCorpus *kedge_corpus_align_documents(KedgeContext *context, const KedgeCorpus *corpus,
+                                          const KedgeVocabulary *vocabulary)
+{
+    kedge_auto KedgeCorpus *aligned = kedge_corpus_align(context, corpus, vocabulary);
+    return aligned ? join_chunks(context, aligned) : NULL;
 }

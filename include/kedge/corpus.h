@@ -50,8 +50,10 @@ KedgeCorpus *kedge_corpus_with_vocabulary(KedgeContext *context, const KedgeCorp
 KedgeCorpus *kedge_corpus_align(KedgeContext *context, const KedgeCorpus *corpus,
                                 const KedgeVocabulary *vocabulary);
 
-/* With one row for each document, the sum of its chunks, and active if any of them is. */
-KedgeCorpus *kedge_corpus_join_chunks(KedgeContext *context, const KedgeCorpus *corpus);
+/* Aligned so, and with one row for each document: the sum of its chunks, active if any of them is.
+ * Proportions are inferred from this. */
+KedgeCorpus *kedge_corpus_align_documents(KedgeContext *context, const KedgeCorpus *corpus,
+                                          const KedgeVocabulary *vocabulary);
 
 /* The corpus's co-occurrence C = Σ w (h hᵀ − diag h), for active rows h of n tokens */
 

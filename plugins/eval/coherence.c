@@ -127,6 +127,7 @@ static const KedgeMetric metrics[] = {
     {0},
 };
 
-KEDGE_PLUGIN(.name = "eval.coherence", .summary = "Measures how well each topic's words go together",
+KEDGE_PLUGIN(.name = "eval.coherence",
+             .summary = "Measures how well each topic's words go together",
              .flags = KEDGE_PLUGIN_SHARES, .inputs = KEDGE_PORTS({KEDGE_MODEL}, {KEDGE_CORPUS}),
              .metrics = metrics, .run = run);

@@ -92,7 +92,8 @@ static void scatter_part(int64_t m, KedgeEntries part, void *data)
         scatter(part, kedge_row(p->per_document, m), p->y);
 }
 
-KedgeMatrix64 *cooccurrence64_apply(KedgeContext *context, const Cooccurrence64 *c, const KedgeMatrix64 *x)
+KedgeMatrix64 *cooccurrence64_apply(KedgeContext *context, const Cooccurrence64 *c,
+                                    const KedgeMatrix64 *x)
 {
     kedge_auto KedgeMatrix64 *per_document =
         kedge_matrix64_new(context, kedge_sparse_rows(c->counts), x->columns);
@@ -135,7 +136,8 @@ static void form_words(const KedgeBlock *block, void *data)
     add_gram(block, -1, width);
 }
 
-KedgeMatrix64 *cooccurrence64_form(KedgeContext *context, const Cooccurrence64 *c, const KedgeMatrix64 *x)
+KedgeMatrix64 *cooccurrence64_form(KedgeContext *context, const Cooccurrence64 *c,
+                                   const KedgeMatrix64 *x)
 {
     const int64_t width = x->columns, row_bytes = width * (int64_t)sizeof(double);
     kedge_auto KedgeMatrix64 *form = kedge_matrix64_new(context, width, width);
@@ -167,7 +169,8 @@ static void add_to_columns(KedgeEntries h, double w, const int *first, const int
                     w * h.values[a] * ((double)h.values[i] - (i == a));
 }
 
-KedgeMatrix64 *cooccurrence64_columns(KedgeContext *context, const Cooccurrence64 *c, const int32_t *words, int count)
+KedgeMatrix64 *cooccurrence64_columns(KedgeContext *context, const Cooccurrence64 *c,
+                                      const int32_t *words, int count)
 {
     kedge_auto int *first = kedge_array(context, int, c->words);
     kedge_auto int *next = kedge_array(context, int, count + 1);

@@ -17,11 +17,13 @@ typedef struct {
 Cooccurrence64 *cooccurrence64_new(KedgeContext *context, const KedgeCorpus *corpus);
 
 /* A new C X. O(entries) time for each column of X. */
-KedgeMatrix64 *cooccurrence64_apply(KedgeContext *context, const Cooccurrence64 *c, const KedgeMatrix64 *x);
+KedgeMatrix64 *cooccurrence64_apply(KedgeContext *context, const Cooccurrence64 *c,
+                                    const KedgeMatrix64 *x);
 
 /* A new Xᵀ C X, at half of that cost. */
-KedgeMatrix64 *cooccurrence64_form(KedgeContext *context, const Cooccurrence64 *c, const KedgeMatrix64 *x);
+KedgeMatrix64 *cooccurrence64_form(KedgeContext *context, const Cooccurrence64 *c,
+                                   const KedgeMatrix64 *x);
 
 /* A new matrix whose columns are those of C for the `count` given words. */
-KedgeMatrix64 *cooccurrence64_columns(KedgeContext *context, const Cooccurrence64 *c, const int32_t *words,
-                             int count);
+KedgeMatrix64 *cooccurrence64_columns(KedgeContext *context, const Cooccurrence64 *c,
+                                      const int32_t *words, int count);

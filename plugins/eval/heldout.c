@@ -164,7 +164,8 @@ static bool report_perplexity(KedgeContext *context, const KedgeModel *model,
     kedge_auto KedgeFrequency *trained = kedge_corpus_frequencies(context, train);
     kedge_auto int32_t *in_model =
         kedge_vocabulary_map(context, kedge_corpus_vocabulary(test), kedge_model_vocabulary(model));
-    Completion completion = {context, test, in_model, kedge_model_topics(model), trained, .seed = seed};
+    Completion completion = {context, test,        in_model, kedge_model_topics(model),
+                             trained, .seed = seed};
     if (!trained || !in_model || !check_test(&completion))
         return false;
     for (int64_t word = 0; word < completion.topics->rows; word++)
@@ -190,10 +191,12 @@ static bool report_perplexity(KedgeContext *context, const KedgeModel *model,
 static bool report_npmi(KedgeContext *context, const KedgeModel *model, const KedgeCorpus *test)
 {
     const int topics = kedge_model_size(model);
-    kedge_auto KedgeCorpus *aligned = kedge_corpus_align(context, test, kedge_model_vocabulary(model));
+    kedge_auto KedgeCorpus *aligned =
+        kedge_corpus_align(context, test, kedge_model_vocabulary(model));
     kedge_auto TopWords *tops = kedge_array(context, TopWords, topics);
     kedge_auto double *values = kedge_array(context, double, topics);
-    if (!values || !top_words_extend(context, tops, model, KEDGE_RANK_PROBABILITY, NPMI_WORDS) || !top_words_count(context, tops, topics, aligned))
+    if (!values || !top_words_extend(context, tops, model, KEDGE_RANK_PROBABILITY, NPMI_WORDS) ||
+        !top_words_count(context, tops, topics, aligned))
         return false;
     for (int k = 0; k < topics; k++)
         values[k] = top_words_mean_npmi(&tops[k]);

@@ -103,7 +103,8 @@ static double anchor_entry(const KedgeAnchor *anchor, const double *entries, con
 }
 
 /* A new C̄_Sᵀ. */
-static KedgeMatrix64 *anchor_columns(KedgeContext *context, const KedgeModel *model, const Cooccurrence64 *c)
+static KedgeMatrix64 *anchor_columns(KedgeContext *context, const KedgeModel *model,
+                                     const Cooccurrence64 *c)
 {
     const KedgeAnchor *anchors = kedge_model_anchors(model);
     const int topics = kedge_model_size(model);

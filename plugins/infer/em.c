@@ -31,7 +31,8 @@ static bool run(KedgeContext *context, const void *data)
 {
     const Options *options = data;
     const KedgeModel *model = kedge_input(context, "model");
-    kedge_auto KedgeCorpus *corpus = mixture_documents(context, model);
+    kedge_auto KedgeCorpus *corpus = kedge_corpus_align_documents(
+        context, kedge_input(context, "corpus"), kedge_model_vocabulary(model));
     if (!corpus)
         return false;
 

@@ -4,13 +4,6 @@
 
 enum { ROWS_A_BLOCK = 1024 };
 
-KedgeCorpus *mixture_documents(KedgeContext *context, const KedgeModel *model)
-{
-    kedge_auto KedgeCorpus *aligned =
-        kedge_corpus_align(context, kedge_input(context, "corpus"), kedge_model_vocabulary(model));
-    return aligned ? kedge_corpus_join_chunks(context, aligned) : NULL;
-}
-
 static void normalise_rows(const KedgeBlock *block, void *data)
 {
     KedgeMatrix *matrix = data;

@@ -3,9 +3,6 @@
 
 #include <kedge/kedge.h>
 
-/* The corpus on the stage's port, in the words of `model` and with one row for each document. */
-KedgeCorpus *mixture_documents(KedgeContext *context, const KedgeModel *model);
-
 /* Scales each row to sum to 1, unless it is zero. */
 bool mixture_normalise(KedgeContext *context, KedgeMatrix *matrix);
 

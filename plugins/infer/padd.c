@@ -169,7 +169,8 @@ static bool run(KedgeContext *context, const void *options)
     if (!a || !(total(a) > 0))
         return kedge_fail(context, "the model has no topic correlations with a positive sum; use "
                                    "infer.em, or add refine.em, which estimates them");
-    kedge_auto KedgeCorpus *corpus = mixture_documents(context, model);
+    kedge_auto KedgeCorpus *corpus = kedge_corpus_align_documents(
+        context, kedge_input(context, "corpus"), kedge_model_vocabulary(model));
     if (!corpus)
         return false;
 

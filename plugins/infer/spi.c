@@ -23,7 +23,8 @@ static void invert_words(const KedgeBlock *block, void *data)
 static bool run(KedgeContext *context, const void *options G_GNUC_UNUSED)
 {
     const KedgeModel *model = kedge_input(context, "model");
-    kedge_auto KedgeCorpus *corpus = mixture_documents(context, model);
+    kedge_auto KedgeCorpus *corpus = kedge_corpus_align_documents(
+        context, kedge_input(context, "corpus"), kedge_model_vocabulary(model));
     if (!corpus)
         return false;
 

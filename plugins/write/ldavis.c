@@ -123,9 +123,8 @@ static bool run(KedgeContext *context, const void *options G_GNUC_UNUSED)
 {
     const KedgeModel *model = kedge_input(context, "model");
     const KedgeProportions *proportions = kedge_input(context, "proportions");
-    kedge_auto KedgeCorpus *aligned =
-        kedge_corpus_align(context, kedge_input(context, "corpus"), kedge_model_vocabulary(model));
-    kedge_auto KedgeCorpus *corpus = aligned ? kedge_corpus_join_chunks(context, aligned) : NULL;
+    kedge_auto KedgeCorpus *corpus = kedge_corpus_align_documents(
+        context, kedge_input(context, "corpus"), kedge_model_vocabulary(model));
     if (!corpus)
         return false;
 

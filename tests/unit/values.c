@@ -133,7 +133,7 @@ static void test_chunks_join_into_their_documents(void)
     owners[2] = 2;
     kedge_auto KedgeCorpus *chunks =
         kedge_corpus_new(context, vocabulary, counts, documents, owners);
-    kedge_auto KedgeCorpus *joined = kedge_corpus_join_chunks(context, chunks);
+    kedge_auto KedgeCorpus *joined = kedge_corpus_align_documents(context, chunks, vocabulary);
 
     g_assert_cmpfloat(kedge_vocabulary_frequency(vocabulary, 0).tokens, ==, 6);
     g_assert_cmpint(kedge_corpus_active_rows(joined), ==, 2);
