@@ -360,7 +360,9 @@ def labels_need_something_to_compare_with():
     assert "no document has both proportions and a 'kind'" in refusal(LABELS)
     assert "neither a column nor a reference" in refusal(LABELS, "--set", "score.column=null")
     others = "  planted: {use: read.synthetic, documents: 3, after: model}\n"
-    assert "those of other documents" in refusal(LABELS + others, "--set", "infer.in={model: model, corpus: tokenize}")
+    assert "those of other documents" in refusal(
+        LABELS + others, "--set", "infer.in={model: model, corpus: tokenize}"
+    )
 
 
 @test
