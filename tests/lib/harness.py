@@ -6,6 +6,7 @@ runs in an empty working directory, with a cache of its own.
 
 import csv
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -115,6 +116,8 @@ def _verdict(number, name, function):
 def main():
     """Runs the file's tests, or with MATCH in the environment those whose name holds it."""
     chosen = [entry for entry in _tests if os.environ.get("MATCH", "") in entry[0]]
+    # A shell's background job ignores Ctrl-C, and the commands under test would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     print(f"1..{len(chosen)}")
     for number, (name, function) in enumerate(chosen, 1):
         with tempfile.TemporaryDirectory(prefix="kedge-test-") as folder:
