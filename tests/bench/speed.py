@@ -1,10 +1,12 @@
 """The time from counts to a refined model, beside each peer's on the same counts."""
 
+import json
 import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import bench
 from peers import recommended
@@ -12,6 +14,8 @@ from peers.corpora import CORPORA, Corpus
 from peers.training import PEERS, Allowance, Peer
 
 STAGES = ["cooccur", "rectify", "factor", "refine"]
+
+Row = dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,32 @@ def peer_cell(peer: Peer, corpus: Corpus, ours: list[Fit], patience: float) -> s
     return f"{theirs:,.1f} s ({theirs / seconds(ours[-2:]):.0f}×)"
 
 
+def measure(corpus: Corpus, peers: Sequence[Peer], repeats: int, patience: float) -> Row:
+    bench.say(f"timing kedge on {corpus.title}")
+    fits = bench.alternate({n: partial(fit, corpus, n) for n in (1, 2)}, repeats)
+    one, two = fits[1], fits[2]
+    row = {stage: f"{seconds(two, [stage]) / seconds(two):.0%}" for stage in STAGES}
+    row["two threads"] = f"{seconds(one) / seconds(two):.2f}×"
+    row["peak"] = bench.megabytes(max(each.peak_bytes for each in two))
+    row |= {peer.title: peer_cell(peer, corpus, two, patience) for peer in peers}
+    return row | {"kedge": f"{seconds(two):.2f} s"}
+
+
+def kept(corpus: Corpus) -> Path:
+    """A corpus's row outlasts its run, so that the slow corpora can be measured apart."""
+    return bench.STORE / f"speed-{corpus.name}.json"
+
+
+def table(columns: Sequence[str], title: Callable[[Corpus], str]) -> str:
+    rows = {
+        each: json.loads(kept(each).read_text()) for each in CORPORA.values() if kept(each).exists()
+    }
+    cells = [
+        [title(corpus), *(row.get(name, "") for name in columns)] for corpus, row in rows.items()
+    ]
+    return bench.table(["corpus", *columns], cells)
+
+
 def main() -> None:
     parser = recommended.command_line(__doc__)
     parser.add_argument("--repeats", type=int, default=3, help="fits of kedge at each thread count")
@@ -51,33 +81,21 @@ def main() -> None:
     )
     options = parser.parse_args()
     peers = [PEERS[name] for name in options.peers]
-
-    comparison, profile = [], []
     for corpus in map(CORPORA.__getitem__, options.corpora):
-        bench.say(f"timing kedge on {corpus.title}")
-        fits = bench.alternate({n: partial(fit, corpus, n) for n in (1, 2)}, options.repeats)
-        one, two = fits[1], fits[2]
-        profile.append(
-            [
-                corpus.title,
-                *(f"{seconds(two, [stage]) / seconds(two):.0%}" for stage in STAGES),
-                f"{seconds(one) / seconds(two):.2f}×",
-                bench.megabytes(max(each.peak_bytes for each in two)),
-            ]
-        )
-        cells = [peer_cell(peer, corpus, two, options.patience) for peer in peers]
-        comparison.append([corpus.describe(), f"{seconds(two):.2f} s", *cells])
+        row = measure(corpus, peers, options.repeats, options.patience)
+        kept(corpus).write_text(json.dumps(row))
 
     bench.section(
         "Beside other tools",
         "The recommended pipeline from counts to the refined model, and each peer's training on\n"
         "the same counts, with two threads allowed. [Quality](quality.md) gives the corpora, the\n"
-        "peers' settings and the topics' scores. Reading the counts is timed for no tool. kedge's\n"
-        "time is a median. A peer runs once, and its ratio is to kedge's fits before and after it.",
-        bench.table(["corpus", "kedge", *(peer.title for peer in peers)], comparison),
+        "peers' settings and the topics' scores. Reading the counts is timed for no tool. Each row\n"
+        "comes from one run of the benchmark. kedge's time is a median. A peer runs once, and its\n"
+        "ratio is to kedge's fits before and after it.",
+        table(["kedge", *(peer.title for peer in PEERS.values())], Corpus.describe),
         "Where kedge's time goes, the gain from the second thread, and the process's peak\n"
         "resident size, reading included:",
-        bench.table(["corpus", *STAGES, "two threads", "peak"], profile),
+        table([*STAGES, "two threads", "peak"], lambda corpus: corpus.title),
     )
 
 
