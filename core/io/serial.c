@@ -75,8 +75,13 @@ static bool put_stream(SerialWriter *writer, FILE *stream, int64_t limit)
 
 void serial_put_file(SerialWriter *writer, const char *path)
 {
+    serial_put_file_part(writer, path, 0, INT64_MAX);
+}
+
+void serial_put_file_part(SerialWriter *writer, const char *path, int64_t offset, int64_t size)
+{
     FILE *stream = fopen(path, "re");
-    if (!stream || !put_stream(writer, stream, INT64_MAX))
+    if (!stream || fseeko(stream, offset, SEEK_SET) != 0 || !put_stream(writer, stream, size))
         kedge_fail(writer->context, "cannot read %s: %s", path, g_strerror(errno));
     if (stream)
         fclose(stream);

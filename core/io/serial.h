@@ -22,8 +22,10 @@ void serial_put_int(SerialWriter *writer, int64_t number);
 void serial_put_real(SerialWriter *writer, double number);
 void serial_put_text(SerialWriter *writer, const char *text);
 
-/* Puts a file's bytes, without their number. Fails the context if it cannot be read. */
+/* Put a file's bytes, or `size` at most from `offset` on, without their number. They fail the
+ * context if it cannot be read. */
 void serial_put_file(SerialWriter *writer, const char *path);
+void serial_put_file_part(SerialWriter *writer, const char *path, int64_t offset, int64_t size);
 
 /* The hash of all that was put, which also ends the stream. */
 Digest serial_finish(SerialWriter *writer);

@@ -6,6 +6,9 @@
 #include <kedge/share.h>
 #include <sys/stat.h>
 
+/* Files are hashed in pieces, so that the processes of a team can divide even one. */
+enum { PIECE_BYTES = 1 << 20 };
+
 static Digest stamp_of(KedgeContext *context, const Listing *listing)
 {
     kedge_auto SerialWriter *hasher = serial_writer_new(context, NULL);
@@ -22,22 +25,35 @@ static Digest stamp_of(KedgeContext *context, const Listing *listing)
     return serial_finish(hasher);
 }
 
-static Digest hash_file(KedgeContext *context, const char *path)
+static int64_t count_pieces(const ListedFile *file)
+{
+    return MAX((file->bytes + PIECE_BYTES - 1) / PIECE_BYTES, 1);
+}
+
+static Digest hash_piece(KedgeContext *context, const ListedFile *file, int64_t piece)
 {
     kedge_auto SerialWriter *hasher = serial_writer_new(context, NULL);
-    serial_put_file(hasher, path);
+    serial_put_file_part(hasher, file->path, piece * PIECE_BYTES, PIECE_BYTES);
     return serial_finish(hasher);
 }
 
-/* The hashes of all the files, one after another. Each process of a team reads its part of them. */
+/* The hashes of all the files' pieces, one after another. Each process reads its part of them. */
 static GString *hash_files(KedgeContext *context, const GArray *files)
 {
+    int64_t pieces = 0;
+    for (guint i = 0; i < files->len; i++)
+        pieces += count_pieces(&g_array_index(files, ListedFile, i));
     const KedgeShare share = kedge_share(context);
-    const int64_t begin = (int64_t)files->len * share.index / share.count;
-    const int64_t end = (int64_t)files->len * (share.index + 1) / share.count;
+    const int64_t begin = pieces * share.index / share.count;
+    const int64_t end = pieces * (share.index + 1) / share.count;
+
     g_autoptr(GString) own = g_string_new(NULL);
-    for (int64_t i = begin; i < end && kedge_progress(context, i - begin, end - begin); i++)
-        g_string_append(own, hash_file(context, g_array_index(files, ListedFile, i).path).hex);
+    for (int64_t i = 0, at = 0; i < files->len; i++) {
+        const ListedFile *file = &g_array_index(files, ListedFile, i);
+        for (int64_t piece = 0; piece < count_pieces(file); piece++, at++)
+            if (at >= begin && at < end && kedge_progress(context, at - begin, end - begin))
+                g_string_append(own, hash_piece(context, file, piece).hex);
+    }
 
     g_autoptr(GPtrArray) parts = kedge_share_gather(context, own->str, own->len + 1);
     GString *hashes = g_string_new(NULL);
@@ -50,14 +66,18 @@ static Digest content_of(KedgeContext *context, const Listing *listing, const ch
 {
     g_autoptr(GString) hashes = hash_files(context, listing->files);
     Digest digest = {0};
-    if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+    const bool one_file = g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    if (one_file && hashes->len == DIGEST_LENGTH) {
         g_strlcpy(digest.hex, hashes->str, sizeof digest.hex);
         return digest;
     }
     kedge_auto SerialWriter *hasher = serial_writer_new(context, NULL);
-    serial_put_text(hasher, hashes->str);
-    for (guint i = 0; i < listing->files->len; i++)
-        serial_put_text(hasher, g_array_index(listing->files, ListedFile, i).name);
+    serial_put_bytes(hasher, hashes->str, (int64_t)hashes->len);
+    for (guint i = 0; !one_file && i < listing->files->len; i++) {
+        const ListedFile *file = &g_array_index(listing->files, ListedFile, i);
+        serial_put_text(hasher, file->name);
+        serial_put_int(hasher, file->bytes);
+    }
     return serial_finish(hasher);
 }
 
