@@ -10,8 +10,13 @@
 
 enum { BUFFER_BYTES = 1 << 16, PATIENCE_MILLISECONDS = 100 };
 
+typedef struct {
+    FILE *stream; /* NULL if copying failed */
+    int cause;    /* then, as errno gives it */
+} Copy;
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static GHashTable *copies; /* from a path to its copy's FILE, or to NULL if copying failed */
+static GHashTable *copies; /* from a path to its Copy */
 
 static bool is_standard_input(const char *path)
 {
@@ -38,6 +43,7 @@ static bool drain(KedgeContext *context, int from, FILE *to)
         if (length < 0 ? errno != EINTR && errno != EAGAIN : !fwrite(buffer, length, 1, to))
             return false;
     }
+    errno = ECANCELED;
     return false;
 }
 
@@ -48,16 +54,15 @@ static FILE *open_nameless_file(void)
     return file >= 0 && unlink(name) == 0 ? fdopen(file, "w") : NULL;
 }
 
-static FILE *make_copy(KedgeContext *context, const char *path)
+static Copy *make_copy(KedgeContext *context, const char *path)
 {
     const int from =
         is_standard_input(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    FILE *copy = from >= 0 ? open_nameless_file() : NULL;
-    if (!copy || !drain(context, from, copy)) {
-        kedge_fail(context, "cannot copy %s to a temporary file in %s (TMPDIR): %s",
-                   is_standard_input(path) ? "standard input" : path, g_get_tmp_dir(),
-                   g_strerror(errno));
-        g_clear_pointer(&copy, fclose);
+    Copy *copy = g_new0(Copy, 1);
+    copy->stream = from >= 0 ? open_nameless_file() : NULL;
+    if (!copy->stream || !drain(context, from, copy->stream)) {
+        copy->cause = errno;
+        g_clear_pointer(&copy->stream, fclose);
     }
     if (from >= 0)
         close(from);
@@ -74,13 +79,15 @@ char *spool_path(KedgeContext *context, const char *path)
         copies = g_hash_table_new(g_str_hash, g_str_equal);
     if (!g_hash_table_contains(copies, path))
         g_hash_table_insert(copies, g_strdup(path), make_copy(context, path));
-    FILE *copy = g_hash_table_lookup(copies, path);
+    const Copy *copy = g_hash_table_lookup(copies, path);
     pthread_mutex_unlock(&lock);
 
-    if (!copy) {
-        kedge_fail(context, "'%s' can be read only once, and that reading failed", path);
+    if (!copy->stream) {
+        kedge_fail(context, "cannot copy %s to a temporary file in %s (TMPDIR): %s",
+                   is_standard_input(path) ? "standard input" : path, g_get_tmp_dir(),
+                   g_strerror(copy->cause));
         return NULL;
     }
     /* Unlike dup(), opening this gives each reader a position of its own. */
-    return g_strdup_printf("/proc/self/fd/%d", fileno(copy));
+    return g_strdup_printf("/proc/self/fd/%d", fileno(copy->stream));
 }
