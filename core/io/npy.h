@@ -1,7 +1,10 @@
-/* The shapes of NumPy array that models need beyond those of <kedge/files.h>. */
+/* The NumPy arrays of float64 that models need, read and written as by <kedge/files.h>. */
 #pragma once
 
 #include <kedge/files.h>
+
+KedgeMatrix64 *npy_read64(KedgeContext *context, const char *path);
+void npy_write64(FILE *stream, const KedgeMatrix64 *matrix);
 
 /* Read and write a matrix that the file holds transposed, without a second copy in memory. */
 KedgeMatrix64 *npy_read_transposed(KedgeContext *context, const char *path);

@@ -203,7 +203,7 @@ KedgeMatrix *kedge_npy_read(KedgeContext *context, const char *path)
     return a && read_items(npy, a->data, NULL, a->stride) ? g_steal_pointer(&a) : NULL;
 }
 
-KedgeMatrix64 *kedge_npy_read64(KedgeContext *context, const char *path)
+KedgeMatrix64 *npy_read64(KedgeContext *context, const char *path)
 {
     kedge_auto const Npy *npy = npy_open(context, path);
     return npy ? read_wide(npy) : NULL;

@@ -32,7 +32,7 @@ void kedge_npy_write(FILE *stream, const KedgeMatrix *matrix)
         fwrite(kedge_row(matrix, i), sizeof(float), matrix->columns, stream);
 }
 
-void kedge_npy_write64(FILE *stream, const KedgeMatrix64 *matrix)
+void npy_write64(FILE *stream, const KedgeMatrix64 *matrix)
 {
     write_matrix_header(stream, sizeof(double), matrix->rows, matrix->columns);
     fwrite(matrix->data, sizeof(double), matrix->rows * matrix->columns, stream);

@@ -45,7 +45,7 @@ static KedgeMatrix64 *read_array(const Loading *loading, const char *name, int64
 {
     KedgeContext *context = loading->context;
     g_autofree char *path = model_folder_file(loading->folder, name);
-    kedge_auto KedgeMatrix64 *array = path ? kedge_npy_read64(context, path) : NULL;
+    kedge_auto KedgeMatrix64 *array = path ? npy_read64(context, path) : NULL;
     if (!array)
         return NULL;
     const bool upright_vector = rows == 1 && array->columns == 1 && array->rows == columns;

@@ -22,7 +22,7 @@ static void write_topics(FILE *stream, const Saving *saving)
 
 static void write_correlations(FILE *stream, const Saving *saving)
 {
-    kedge_npy_write64(stream, kedge_model_correlations(saving->model));
+    npy_write64(stream, kedge_model_correlations(saving->model));
 }
 
 static void write_weights(FILE *stream, const Saving *saving)
@@ -47,7 +47,7 @@ static void write_frequencies(FILE *stream, const Saving *saving)
         kedge_row(table, word)[0] = frequency.tokens;
         kedge_row(table, word)[1] = frequency.documents;
     }
-    kedge_npy_write64(stream, table);
+    npy_write64(stream, table);
 }
 
 static void write_anchors(FILE *stream, const Saving *saving)

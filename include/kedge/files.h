@@ -7,18 +7,16 @@
 
 KEDGE_BEGIN_API
 
-/* Read a NumPy array of floats or integers, in either byte order and in C or Fortran order. An
+/* Reads a NumPy array of floats or integers, in either byte order and in C or Fortran order. An
  * array of one dimension comes as one row. */
 KedgeMatrix *kedge_npy_read(KedgeContext *context, const char *path);
-KedgeMatrix64 *kedge_npy_read64(KedgeContext *context, const char *path);
-
-/* Write a NumPy array. A write error stays in the stream, for whoever closes it. */
-void kedge_npy_write(FILE *stream, const KedgeMatrix *matrix);
-void kedge_npy_write64(FILE *stream, const KedgeMatrix64 *matrix);
 
 /* Reads one word a line, spaces included. Fails on an empty line between words, or on a word that
  * is listed twice. */
 KedgeVocabulary *kedge_vocabulary_read(KedgeContext *context, const char *path);
+
+/* Write such files. A write error stays in the stream, for whoever closes it. */
+void kedge_npy_write(FILE *stream, const KedgeMatrix *matrix);
 void kedge_vocabulary_write(FILE *stream, const KedgeVocabulary *vocabulary);
 
 KEDGE_END_API
