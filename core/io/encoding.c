@@ -54,7 +54,8 @@ bool looks_binary(const char *start, size_t length)
         controls += (unsigned char)start[i] < ' ' && (start[i] < '\a' || start[i] > '\r');
         zeros += start[i] == '\0';
     }
-    return starts_with(start, length, "%PDF-", 5) || zeros > sample / 50 ||
+    return starts_with(start, length, "%PDF-", 5) || starts_with(start, length, "{\\rtf", 5) ||
+           zeros > sample / 50 ||
            (controls > sample / 20 && !g_utf8_validate_len(start, sample, NULL));
 }
 

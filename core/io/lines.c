@@ -3,6 +3,7 @@
  * by itself, since a file may be ASCII for gigabytes before it shows what it is. */
 #include "io/lines.h"
 
+#include "base/context.h"
 #include "io/encoding.h"
 
 #include <errno.h>
@@ -13,9 +14,17 @@ enum {
     CHUNK_BYTES = 64 << 10,       /* read at a time */
     ROOM_BYTES = 4 * CHUNK_BYTES, /* that a chunk may convert to */
     PEEK_BYTES = 1 << 20,
+    WIDEST_STRAY = 3, /* bytes of UTF-8 for one of Windows-1252 */
 };
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
+
+/* The part of a file that was skipped. */
+typedef struct {
+    int64_t begin, end;   /* in bytes; `begin` rises as they are counted */
+    int64_t bytes, lines; /* all its bytes, and the lines counted so far */
+    int64_t lines_before;
+} Gap;
 
 struct Lines {
     KedgeContext *context;
@@ -24,6 +33,7 @@ struct Lines {
     Unpacker *unpacker;
     const char *path;
     LineTally tally;
+    Gap gap;
     bool exhausted;   /* the window holds the end of the file */
     bool undecodable; /* it ends where the file breaks its encoding */
 
@@ -37,10 +47,48 @@ struct Lines {
     GString *mended; /* the last line, if it had stray bytes */
 };
 
-static bool fail_next_line(const Lines *lines, const char *reason)
+static void count_gap(Lines *lines)
 {
-    return kedge_fail(lines->context, "%s:%" PRId64 ": %s", lines->path, lines->tally.lines + 1,
-                      reason);
+    Gap *gap = &lines->gap;
+    const int64_t resume = unpacker_position(lines->unpacker);
+    unpacker_seek(lines->unpacker, gap->begin);
+    char chunk[CHUNK_BYTES], previous = '\0';
+    for (size_t length;
+         (length = unpacker_read(lines->unpacker, chunk, MIN(CHUNK_BYTES, gap->end - gap->begin)));
+         gap->begin += (int64_t)length)
+        for (size_t i = 0; i < length; previous = chunk[i++])
+            gap->lines += chunk[i] == '\r' || (chunk[i] == '\n' && previous != '\r');
+    unpacker_seek(lines->unpacker, resume);
+}
+
+int64_t lines_number(Lines *lines, int64_t nth)
+{
+    if (nth <= lines->gap.lines_before)
+        return nth;
+    if (lines->gap.begin < lines->gap.end)
+        count_gap(lines);
+    return nth + lines->gap.lines;
+}
+
+/* "FILE:LINE: the line", for g_free(). */
+static char *name_line(Lines *lines, int64_t nth)
+{
+    return g_strdup_printf("%s:%" PRId64 ": the line", lines->path, lines_number(lines, nth));
+}
+
+static bool fail_next_line(Lines *lines, const char *reason)
+{
+    g_autofree char *line = name_line(lines, lines->tally.lines + 1);
+    return kedge_fail(lines->context, "%s %s", line, reason);
+}
+
+/* Looks before it names the line, since that may take long. */
+static bool require_memory(Lines *lines, int64_t nth, size_t bytes)
+{
+    if ((int64_t)bytes <= account_available(context_account(lines->context)))
+        return true;
+    g_autofree char *line = name_line(lines, nth);
+    return kedge_require_memory(lines->context, (double)bytes, line, "break it into shorter ones");
 }
 
 /* Moves the unread bytes to the front of a window that can take one more chunk. */
@@ -48,13 +96,11 @@ static bool make_room(Lines *lines)
 {
     const size_t unread = lines->end - lines->begin;
     if (unread > KEDGE_LONGEST_TEXT)
-        return fail_next_line(lines, "the line is longer than the limit of 1 GiB");
+        return fail_next_line(lines, "is longer than the limit of 1 GiB");
 
     if (unread + ROOM_BYTES >= lines->capacity) {
         const size_t capacity = MIN(2 * unread, KEDGE_LONGEST_TEXT) + ROOM_BYTES + 1;
-        g_autofree char *what =
-            g_strdup_printf("%s:%" PRId64 ": the line", lines->path, lines->tally.lines + 1);
-        kedge_require_memory(lines->context, (double)capacity, what, "break it into shorter ones");
+        require_memory(lines, lines->tally.lines + 1, capacity);
         char *wider = kedge_array(lines->context, char, capacity);
         if (!wider)
             return false;
@@ -123,9 +169,11 @@ static GIConv open_converter(KedgeContext *context, const char *encoding)
 bool lines_start(Lines *lines, Unpacker *unpacker, const char *path)
 {
     g_clear_pointer(&lines->converter, g_iconv_close);
-    lines->unpacker = unpacker;
+    kedge_unref(lines->unpacker);
+    lines->unpacker = kedge_ref(unpacker);
     lines->path = path;
     lines->tally = (LineTally){0};
+    lines->gap = (Gap){0};
     lines->begin = lines->end = 0;
     lines->undecodable = false;
 
@@ -176,6 +224,8 @@ static char *as_utf8(Lines *lines, char *line, size_t *length)
         lines->tally.utf8_lines++;
         return line;
     }
+    if (!require_memory(lines, lines->tally.lines, WIDEST_STRAY * *length))
+        return NULL;
     if (lines->tally.strays == 0)
         lines->tally.first_stray_line = lines->tally.lines;
     lines->tally.strays += append_as_utf8(g_string_truncate(lines->mended, 0), line, *length);
@@ -190,7 +240,7 @@ char *lines_next(Lines *lines, size_t *length)
     const size_t ending = ending_length(line + found);
     if (ending == 0 && lines->undecodable) {
         g_autofree char *reason =
-            g_strdup_printf("the line is not valid %s; set 'encoding'", lines->encoding);
+            g_strdup_printf("is not valid %s; set 'encoding'", lines->encoding);
         fail_next_line(lines, reason);
     }
     const size_t mark = mark_length(line);
@@ -230,9 +280,30 @@ const LineTally *lines_tally(const Lines *lines)
     return &lines->tally;
 }
 
+int64_t lines_offset(const Lines *lines)
+{
+    return lines->tally.bytes + lines->gap.bytes;
+}
+
+bool lines_can_skip(const Lines *lines)
+{
+    return !lines->converter && unpacker_can_seek(lines->unpacker);
+}
+
+void lines_skip_to(Lines *lines, int64_t offset)
+{
+    const int64_t here = lines_offset(lines);
+    lines->gap = (Gap){here, offset, offset - here, .lines_before = lines->tally.lines};
+    lines->begin = lines->end = 0;
+    *lines->window = '\0';
+    lines->exhausted = false;
+    unpacker_seek(lines->unpacker, offset);
+}
+
 static void lines_clear(void *data)
 {
     Lines *lines = data;
+    kedge_unref(lines->unpacker);
     g_free(lines->named_encoding);
     g_clear_pointer(&lines->converter, g_iconv_close);
     kedge_unref(lines->window);

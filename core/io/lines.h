@@ -5,7 +5,7 @@
 
 typedef struct Lines Lines;
 
-/* What the current file has shown so far. */
+/* What the current file has shown so far. Lines that were skipped are no part of it. */
 typedef struct {
     int64_t lines, bytes;
     int64_t utf8_lines;       /* that are valid UTF-8 and more than ASCII */
@@ -17,8 +17,8 @@ typedef struct {
 /* An object. `encoding` is NULL to recognise it. Fails if iconv does not know the name. */
 Lines *lines_new(KedgeContext *context, const char *encoding);
 
-/* Starts on the unpacker's current file, which messages call `path`. Both must stay valid while it
- * is read. False if the file is no text, and on failure. */
+/* Starts on the unpacker's current file, which messages call `path`. That must stay valid while the
+ * file is read. False if the file is no text, and on failure. */
 bool lines_start(Lines *lines, Unpacker *unpacker, const char *path);
 
 /* As kedge_source_next_line() and kedge_source_peek(). */
@@ -26,3 +26,14 @@ char *lines_next(Lines *lines, size_t *length);
 char *lines_peek(Lines *lines);
 
 const LineTally *lines_tally(const Lines *lines);
+
+/* Where the next line starts, in bytes of the file as unpacked and converted. */
+int64_t lines_offset(const Lines *lines);
+
+/* Whether those are the bytes on disk. If so, reading may skip ahead, once in a file. */
+bool lines_can_skip(const Lines *lines);
+void lines_skip_to(Lines *lines, int64_t offset);
+
+/* The number in the file of the `nth` line that was read. If lines were skipped before it, the
+ * first call reads them. */
+int64_t lines_number(Lines *lines, int64_t nth);

@@ -1,20 +1,16 @@
-/* A source goes through the listed files, their unpacked members and those members' lines, and
- * keeps count of what it skipped or had to guess. */
+/* A source goes through the listed files, their unpacked members and those members' lines.
+ *
+ * To divide it into shares, the listed files are laid end to end, each with one byte more so that
+ * an empty one has a place too, and that length is cut into equal runs. */
+#include "io/cut.h"
 #include "io/encoding.h"
-#include "io/lines.h"
+#include "io/remarks.h"
 #include "io/spool.h"
 
 #include <kedge/share.h>
-#include <kedge/source.h>
 #include <string.h>
 
-enum { PROGRESS_BYTES = 1 << 20 };
-
-/* How often something happened, and where first. */
-typedef struct {
-    int64_t count;
-    char *first;
-} Cases;
+enum { PROGRESS_BYTES = 1 << 20, FIRST_CUT_BYTES = 1 << 20 };
 
 struct KedgeSource {
     KedgeContext *context;
@@ -26,126 +22,51 @@ struct KedgeSource {
     int64_t unreported;   /* bytes since the last report of progress */
 
     KedgeShare share;
-    bool sharing;         /* whether the reader has asked about it */
-    bool past_share;      /* whether it has asked beyond its end */
-    int64_t bytes_before; /* that were read before the current listed file */
+    bool sharing;    /* whether the reader has asked about it */
+    bool past_share; /* whether the current listed file holds no more of it */
+    bool confined;   /* whether its lines are all the share's, up to `share_end` */
+    int64_t share_end;
+    int64_t member_bytes; /* of that file's members before the current one */
 
     Unpacker *unpacker;
     Lines *lines;
     char *name, *path; /* of the current file, or the last */
     bool single, reading, ended;
-
-    int64_t files, hidden;
-    int64_t bytes, strays;
-    Cases binary, western, mixed, zeros;
+    Remarks remarks;
 };
-
-static void add_case(Cases *cases, const char *path, int64_t line)
-{
-    if (cases->count++ == 0)
-        cases->first = line ? g_strdup_printf("%s:%" PRId64, path, line) : g_strdup(path);
-}
-
-static void close_file(KedgeSource *source)
-{
-    const LineTally *tally = lines_tally(source->lines);
-    source->reading = false;
-    source->bytes += tally->bytes;
-    source->strays += tally->strays;
-    if (tally->zeros > 0)
-        add_case(&source->zeros, source->path, 0);
-    if (tally->strays > 0)
-        add_case(tally->utf8_lines > 0 ? &source->mixed : &source->western, source->path,
-                 tally->first_stray_line);
-}
-
-static void tell(const KedgeSource *source, void (*say)(KedgeContext *, const char *, ...),
-                 const Cases *cases, const char *what)
-{
-    if (cases->count == 1)
-        say(source->context, "%s: %s", cases->first, what);
-    else if (cases->count > 1)
-        say(source->context, "%s, and %" PRId64 " more: %s", cases->first, cases->count - 1, what);
-}
-
-static void report_encodings(const KedgeSource *source)
-{
-    const Cases *western = &source->western, *mixed = &source->mixed;
-    /* No language that Windows-1252 serves has accents on a quarter of its characters. */
-    if (source->strays > 50 && source->strays > source->bytes / 4)
-        kedge_fail(source->context,
-                   "%s: the text is neither UTF-8, UTF-16 nor Windows-1252; set 'encoding' to what "
-                   "it is, such as windows-1251, shift_jis or gb18030",
-                   western->count > 0 ? western->first : mixed->first);
-    /* Only the first process's notes are shown, and it does not read the other shares. */
-    tell(source, source->share.index == 0 ? kedge_note : kedge_warn, western,
-         "not UTF-8, so read as Windows-1252; set 'encoding' if that is wrong");
-    tell(source, kedge_warn, mixed, "stray bytes in UTF-8 were read as Windows-1252");
-    tell(source, kedge_warn, &source->zeros, "zero bytes were read as spaces, and may be damage");
-}
-
-static void note_skipped(const KedgeSource *source, int64_t count, const char *one,
-                         const char *many)
-{
-    if (count > 0)
-        kedge_note(source->context, "skipped %" PRId64 " %s", count, count == 1 ? one : many);
-}
-
-static void report_skipped(const KedgeSource *source)
-{
-    g_autofree char *binary = g_strconcat("binary files, such as ", source->binary.first, NULL);
-    g_autofree char *lone = g_strconcat("binary file, ", source->binary.first, NULL);
-    note_skipped(source, source->hidden + source->listing->hidden, "hidden file", "hidden files");
-    note_skipped(source, source->binary.count, lone, binary);
-    note_skipped(source, source->listing->other, "broken or repeated link, or special file",
-                 "broken or repeated links, or special files");
-}
-
-static void end_input(KedgeSource *source)
-{
-    source->ended = true;
-    if (source->files == 0 && source->binary.count > 0)
-        kedge_fail(source->context,
-                   "%s: is not text; export spreadsheets and databases as CSV, and PDF or Word "
-                   "files as plain text",
-                   source->binary.first);
-    else if (source->files == 0)
-        kedge_fail(source->context, "%s: holds no text to read", source->input);
-    report_encodings(source);
-    report_skipped(source);
-}
 
 static const ListedFile *current_listed(const KedgeSource *source)
 {
     return &g_array_index(source->listing->files, ListedFile, source->next_listed - 1);
 }
 
-/* The share that holds a byte of the current listed file, or its end. */
-static int share_at(const KedgeSource *source, int64_t offset)
+/* Where a share starts, in bytes from the start of the current listed file. */
+static int64_t share_start(const KedgeSource *source, int index)
 {
-    const double before = (double)(source->listed_bytes + offset) + source->next_listed - 1;
-    const double all = (double)source->listing->bytes + source->listing->files->len;
-    return (int)(before / all * source->share.count);
+    const int64_t all = source->listing->bytes + source->listing->files->len;
+    const int count = source->share.count;
+    return all / count * index + all % count * index / count -
+           (source->listed_bytes + source->next_listed - 1);
 }
 
-static bool is_wanted(const KedgeSource *source)
+static bool reaches_into_share(const KedgeSource *source)
 {
-    return !source->sharing ||
-           (share_at(source, 0) <= source->share.index &&
-            share_at(source, current_listed(source)->bytes) >= source->share.index);
+    return share_start(source, source->share.index) <= current_listed(source)->bytes &&
+           share_start(source, source->share.index + 1) > 0;
 }
 
 static bool next_member(KedgeSource *source)
 {
-    while (!source->unpacker || !unpacker_next(source->unpacker)) {
+    while (!source->unpacker || source->past_share || !unpacker_next(source->unpacker)) {
         kedge_clear(&source->unpacker);
         if (source->next_listed == source->listing->files->len || !kedge_ok(source->context))
             return false;
         if (source->next_listed > 0)
             source->listed_bytes += current_listed(source)->bytes;
         source->next_listed++;
-        source->bytes_before = source->bytes;
-        if (is_wanted(source))
+        source->past_share = source->confined = false;
+        source->member_bytes = 0;
+        if (!source->sharing || reaches_into_share(source))
             source->unpacker = unpacker_open(source->context, current_listed(source));
     }
     return true;
@@ -173,24 +94,26 @@ static void name_file(KedgeSource *source, const char *member)
 
 bool kedge_source_next_file(KedgeSource *source)
 {
-    if (source->reading)
-        close_file(source);
-    while (!source->past_share && next_member(source)) {
+    if (source->reading) {
+        remarks_add_text(&source->remarks, source->path, source->lines);
+        source->member_bytes += lines_offset(source->lines);
+        source->reading = false;
+    }
+    while (next_member(source)) {
         const char *member = unpacker_member(source->unpacker);
         if (path_is_hidden(member)) {
-            source->hidden++;
+            source->remarks.hidden++;
             continue;
         }
         name_file(source, member);
-        if (lines_start(source->lines, source->unpacker, source->path)) {
-            source->files++;
-            source->reading = true;
+        source->reading = lines_start(source->lines, source->unpacker, source->path);
+        if (source->reading)
             return true;
-        }
-        add_case(&source->binary, source->path, 0);
+        remarks_add_binary(&source->remarks, source->path);
     }
     if (!source->ended)
-        end_input(source);
+        remarks_tell(source->context, &source->remarks, source->input, source->listing);
+    source->ended = true;
     return false;
 }
 
@@ -211,6 +134,8 @@ bool kedge_source_is_single(const KedgeSource *source)
 
 char *kedge_source_next_line(KedgeSource *source, size_t *length)
 {
+    if (source->confined && lines_offset(source->lines) >= source->share_end)
+        source->past_share = true;
     size_t bytes = 0;
     char *line = source->reading && !source->past_share ? lines_next(source->lines, &bytes) : NULL;
     if (length)
@@ -227,31 +152,12 @@ char *kedge_source_next_line(KedgeSource *source, size_t *length)
 
 int64_t kedge_source_line_number(const KedgeSource *source)
 {
-    return lines_tally(source->lines)->lines;
+    return lines_number(source->lines, lines_tally(source->lines)->lines);
 }
 
 char *kedge_source_peek(KedgeSource *source)
 {
     return source->reading ? lines_peek(source->lines) : g_strdup("");
-}
-
-/* A plain file is read ahead, so the bytes of its lines place a document best. A packed one holds
- * more bytes than it has, so there the place on disk does. Either way it is the smaller. */
-bool kedge_source_in_share(KedgeSource *source)
-{
-    if (source->share.count == 1 || !source->reading)
-        return source->reading;
-    source->sharing = true;
-    const int64_t read = source->bytes - source->bytes_before + lines_tally(source->lines)->bytes;
-    const int64_t on_disk = MIN(unpacker_position(source->unpacker), current_listed(source)->bytes);
-    const int share = share_at(source, MIN(read, on_disk));
-    source->past_share = share > source->share.index;
-    return share == source->share.index;
-}
-
-bool kedge_source_past_share(const KedgeSource *source)
-{
-    return source->past_share;
 }
 
 static G_GNUC_PRINTF(3, 0) void fail_at(KedgeSource *source, int64_t line, const char *format,
@@ -282,6 +188,70 @@ bool kedge_source_fail_at(KedgeSource *source, int64_t line, const char *format,
     return false;
 }
 
+/* A plain file is read ahead, so the bytes of its lines place a document best. A packed one holds
+ * more bytes than it has, so there the place on disk does. Either way it is the smaller. */
+static int64_t place_in_listed(const KedgeSource *source)
+{
+    const int64_t on_disk = MIN(unpacker_position(source->unpacker), current_listed(source)->bytes);
+    return MIN(source->member_bytes + lines_offset(source->lines), on_disk);
+}
+
+bool kedge_source_in_share(KedgeSource *source)
+{
+    if (source->share.count == 1 || source->confined || !source->reading)
+        return source->reading;
+    const int64_t place = place_in_listed(source);
+    source->sharing = true;
+    source->past_share =
+        place >= share_start(source, source->share.index + 1) || !reaches_into_share(source);
+    return place >= share_start(source, source->share.index) && !source->past_share;
+}
+
+bool kedge_source_past_share(const KedgeSource *source)
+{
+    return source->past_share;
+}
+
+/* Whether any share starts inside the current listed file. */
+static bool is_divided(const KedgeSource *source)
+{
+    int index = 0;
+    while (share_start(source, index) <= 0)
+        index++;
+    return share_start(source, index) <= current_listed(source)->bytes;
+}
+
+/* The offset of a share's first line among those still to come, or INT64_MAX. */
+static int64_t first_line_of(const KedgeSource *source, int index, KedgeCutFunc may_cut,
+                             const void *data)
+{
+    const int64_t start = share_start(source, index), here = lines_offset(source->lines);
+    if (start <= here)
+        return here;
+    if (start >= current_listed(source)->bytes)
+        return INT64_MAX;
+    return cut_find(source->context, current_listed(source), start, INT64_MAX, may_cut, data);
+}
+
+bool kedge_source_seek_share(KedgeSource *source, KedgeCutFunc may_cut, const void *data)
+{
+    if (source->share.count == 1 || !source->reading || !lines_can_skip(source->lines))
+        return false;
+    /* Where cuts are rare, seeking would leave most of the file to one process. */
+    const int64_t here = lines_offset(source->lines);
+    if (is_divided(source) && cut_find(source->context, current_listed(source), here,
+                                       here + FIRST_CUT_BYTES, may_cut, data) == INT64_MAX)
+        return false;
+
+    const int64_t begin = first_line_of(source, source->share.index, may_cut, data);
+    source->share_end = first_line_of(source, source->share.index + 1, may_cut, data);
+    source->sharing = source->confined = true;
+    source->past_share = begin >= source->share_end;
+    if (begin > here && !source->past_share)
+        lines_skip_to(source->lines, begin);
+    return true;
+}
+
 static void source_clear(void *data)
 {
     const KedgeSource *source = data;
@@ -292,10 +262,7 @@ static void source_clear(void *data)
     g_free(source->location);
     g_free(source->name);
     g_free(source->path);
-    g_free(source->binary.first);
-    g_free(source->western.first);
-    g_free(source->mixed.first);
-    g_free(source->zeros.first);
+    remarks_clear(&source->remarks);
 }
 
 KedgeSource *kedge_source_open(KedgeContext *context, const char *path, const char *encoding)

@@ -263,6 +263,19 @@ int64_t unpacker_position(const Unpacker *unpacker)
     return lseek(unpacker->descriptor, 0, SEEK_CUR);
 }
 
+bool unpacker_can_seek(const Unpacker *unpacker)
+{
+    return unpacker->top == 0;
+}
+
+void unpacker_seek(Unpacker *unpacker, int64_t offset)
+{
+    Layer *disk = &unpacker->layers[0];
+    disk->start_used = disk->start_length;
+    if (lseek(unpacker->descriptor, offset, SEEK_SET) < 0)
+        fail_layer(disk);
+}
+
 static void unpacker_clear(void *data)
 {
     Unpacker *unpacker = data;

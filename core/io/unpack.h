@@ -21,5 +21,9 @@ size_t unpacker_read(Unpacker *unpacker, char *bytes, size_t size);
 /* How far into the file on disk the reading has come. */
 int64_t unpacker_position(const Unpacker *unpacker);
 
+/* Whether the current file is the one on disk. Only then may reading go on from another place. */
+bool unpacker_can_seek(const Unpacker *unpacker);
+void unpacker_seek(Unpacker *unpacker, int64_t offset);
+
 /* `name` without a suffix such as ".gz", for g_free(). */
 char *without_compression_suffix(const char *name);

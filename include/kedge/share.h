@@ -25,7 +25,7 @@ KedgeShare kedge_share(KedgeContext *context);
 bool kedge_share_sum(KedgeContext *context, double *values, int64_t count);
 bool kedge_share_sum_matrix(KedgeContext *context, KedgeMatrix *matrix);
 
-/* The sum of `count` over all shares, and over those before this one. */
+/* The sum of `count` over all shares, and over those before this one. 0 on failure. */
 int64_t kedge_share_total(KedgeContext *context, int64_t count);
 int64_t kedge_share_offset(KedgeContext *context, int64_t count);
 

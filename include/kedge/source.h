@@ -32,26 +32,38 @@ bool kedge_source_is_single(const KedgeSource *source);
  * NULL. */
 char *kedge_source_next_line(KedgeSource *source, size_t *length);
 
-/* The number of the last line read, from 1. */
+/* The number of the last line read, from 1. After kedge_source_seek_share() this has to read the
+ * lines that were skipped, so ask only when you need it, as for a message. */
 int64_t kedge_source_line_number(const KedgeSource *source);
 
 /* About a megabyte of the lines to come, for g_free(), without moving on. Each ends with "\n",
  * unless it is cut short. Never NULL. The last line read is no longer valid afterwards. */
 char *kedge_source_peek(KedgeSource *source);
 
-/* Whether a document that ends with the last line read is in this process's share (share.h), as it
- * always is in a single process. Shares are equal runs of the input's bytes. Every process must ask
- * at the same lines. From the first call on, files that lie wholly in other shares are passed over.
- */
-bool kedge_source_in_share(KedgeSource *source);
-
-/* Whether that question has been asked beyond the share's end. The input then ends at once. */
-bool kedge_source_past_share(const KedgeSource *source);
-
 /* Fail the context with "FILE:LINE: " before the message, for the last line read or another. Line 0
  * stands for the whole file. They return false. */
 bool kedge_source_fail(KedgeSource *source, const char *format, ...) G_GNUC_PRINTF(2, 3);
 bool kedge_source_fail_at(KedgeSource *source, int64_t line, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+
+/* Reading a share (share.h). Shares are about equal runs of the input's bytes. From the first call
+ * of these on, files that lie wholly in other shares are passed over. Every process must call them
+ * at the same lines of a file, but they are not collective. */
+
+/* Whether a document that ends with the last line read is in this process's share, as it always is
+ * in a single process. */
+bool kedge_source_in_share(KedgeSource *source);
+
+/* Whether the rest of the file is known to hold none of the share. Its lines then end at once. */
+bool kedge_source_past_share(const KedgeSource *source);
+
+/* Whether a share may end with the line `before`, and the next start with the line `after`. */
+typedef bool (*KedgeCutFunc)(const char *before, const char *after, const void *data);
+
+/* Called between two documents, confines the rest of the current file to this process's part, so
+ * that the others are never read. `may_cut` NULL allows a cut between any two lines. Returns the
+ * same in every process: false, with nothing changed, in a single one, for a file that is packed or
+ * has to be converted to UTF-8, and if the next megabyte has no place for a cut. */
+bool kedge_source_seek_share(KedgeSource *source, KedgeCutFunc may_cut, const void *data);
 
 KEDGE_END_API

@@ -47,6 +47,7 @@ static void read_file(Counts *counts, const Options *options)
     const Dialect dialect =
         dialect_given(options->separator, options->quote, guess_separator(head));
     kedge_auto Table *table = table_open_ragged(counts->context, counts->source, dialect);
+    table_seek_share(table);
     while (table_next(table)) {
         if (!kedge_source_in_share(counts->source))
             continue;

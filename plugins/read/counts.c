@@ -33,6 +33,7 @@ Counts *counts_open(KedgeContext *context, const CountsOptions *options, const c
 {
     kedge_auto Counts *counts = kedge_object_new(sizeof *counts, counts_clear);
     counts->context = context;
+    counts->path = options->path;
     counts->unit = options->unit;
     counts->columns = g_array_new(false, false, sizeof(int32_t));
     counts->values = g_array_new(false, false, sizeof(float));
@@ -46,6 +47,19 @@ Counts *counts_open(KedgeContext *context, const CountsOptions *options, const c
             counts->ids = read_ids(ids);
     }
     return kedge_ok(context) ? kedge_ref(counts) : NULL;
+}
+
+char *counts_next_line(Counts *counts)
+{
+    KedgeSource *source = counts->source;
+    for (;;) {
+        for (char *line; (line = kedge_source_next_line(source, NULL));)
+            if (!is_blank(line) && kedge_source_in_share(source))
+                return line;
+        if (!kedge_source_next_file(source))
+            return NULL;
+        kedge_source_seek_share(source, NULL, NULL);
+    }
 }
 
 static bool fail_expecting(const Counts *counts, const char *cursor, const char *what)
@@ -110,9 +124,8 @@ bool counts_allow(Counts *counts, int64_t documents, int64_t words)
         return true;
     counts->allowed_bytes = bytes + UNCHECKED_BYTES;
     g_autofree char *what =
-        g_strdup_printf("%s:%" PRId64 ": a corpus of %" PRId64 " documents and %" PRId64 " words",
-                        kedge_source_file_path(counts->source),
-                        kedge_source_line_number(counts->source), documents, words);
+        g_strdup_printf("%s: a corpus of %" PRId64 " documents and %" PRId64 " words",
+                        kedge_source_file_path(counts->source), documents, words);
     return kedge_require_memory(counts->context, (double)bytes, what, "check these sizes");
 }
 

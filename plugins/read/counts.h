@@ -29,6 +29,7 @@ typedef struct {
 /* A corpus in the making. */
 typedef struct {
     KedgeContext *context;
+    const char *path;
     KedgeSource *source;
     KedgeSparseBuilder *builder;
     KedgeVocabulary *vocabulary; /* or NULL */
@@ -39,11 +40,14 @@ typedef struct {
     int64_t fractions;        /* counts that are not whole */
     GArray *columns, *values; /* of the row being read */
     int64_t rows;             /* ended so far */
-    Range own;                /* the documents to keep, where entries come in any order */
 } Counts;
 
 /* An object, with its source before the first file. `encoding` may be NULL. */
 Counts *counts_open(KedgeContext *context, const CountsOptions *options, const char *encoding);
+
+/* In a format with a document on each line: the next line of this process's share that is not
+ * blank, from any file. NULL at the end and on failure. */
+char *counts_next_line(Counts *counts);
 
 /* The remaining lines of the source's current file, as ids. */
 GPtrArray *read_ids(KedgeSource *source);
@@ -53,8 +57,7 @@ bool scan_whole(const Counts *counts, const char **cursor, const char *what, int
 bool scan_count(Counts *counts, const char **cursor, float *count);
 bool scan_end(const Counts *counts, const char *cursor);
 
-/* Fails, naming the line, if so many documents or words pass the limit or would not fit in memory.
- */
+/* Fails if so many documents or words pass the limit or would not fit in memory. */
 bool counts_allow(Counts *counts, int64_t documents, int64_t words);
 
 /* This process's part of `documents` that are numbered from 0. */

@@ -29,7 +29,7 @@ typedef struct {
     void *data;
     GStrv text;
     char *id;
-    int64_t documents;
+    bool decided; /* by a file with rows */
 } Reader;
 
 /* The columns of one file. */
@@ -141,7 +141,8 @@ static bool read_rows(Reader *reader, Table *table, const Roles *roles)
     g_autoptr(GArray) fields = fields_new();
     g_autofree char *folder =
         layout_find(table->layout, "folder") < 0 ? folder_of(table->source) : NULL;
-    for (; table_next(table); reader->documents++) {
+    table_seek_share(table);
+    while (table_next(table)) {
         if (!kedge_source_in_share(table->source))
             continue;
         list_metadata(table, roles->metadata, fields);
@@ -162,7 +163,8 @@ static bool read_rows(Reader *reader, Table *table, const Roles *roles)
 
 static bool read_file(Reader *reader, Table *table)
 {
-    const bool first = !reader->text || reader->documents == 0;
+    const bool first = !reader->decided;
+    reader->decided |= table->layout->sample->rows->len > table->layout->first;
     if (table->layout->width == 0 && !table_next(table))
         return true;
     if (first && !choose_columns(reader, table))

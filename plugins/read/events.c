@@ -32,6 +32,7 @@ typedef struct {
 
 typedef struct {
     Counts *counts;
+    Range own;      /* the documents to keep */
     Layout *layout; /* of the first file */
     Roles roles;
     GHashTable *numbers;   /* document's name → its number + 1 */
@@ -127,8 +128,8 @@ static bool add_event(Reader *reader, const Record *record)
     if (!scan_count(counts, &cursor, &count) || !scan_end(counts, cursor))
         return false;
     const int64_t row = document_row(reader, record);
-    return !in_range(counts->own, row) ||
-           kedge_sparse_builder_add(counts->builder, row - counts->own.begin, item, count);
+    return !in_range(reader->own, row) ||
+           kedge_sparse_builder_add(counts->builder, row - reader->own.begin, item, count);
 }
 
 static bool read_file(Reader *reader, const Options *options)
@@ -155,7 +156,7 @@ static KedgeDocuments *list_documents(const Reader *reader)
     const Roles roles = reader->roles;
     KedgeDocuments *documents = kedge_documents_new();
 
-    for (int64_t row = reader->counts->own.begin; row < reader->counts->own.end; row++) {
+    for (int64_t row = reader->own.begin; row < reader->own.end; row++) {
         char **cells = reader->first_rows->pdata[row];
         g_autoptr(GArray) fields = fields_new();
         for (int i = 0; cells[i]; i++)
@@ -187,13 +188,14 @@ static Reader *read_events(KedgeContext *context, const Options *options, Range 
     if (!reader->counts || !dialect_check(context, options->separator, options->quote))
         return NULL;
 
-    reader->counts->own = own;
+    reader->own = own;
     while (kedge_source_next_file(reader->counts->source) && read_file(reader, options))
         continue;
-    reader->counts->own.end = MIN(own.end, reader->first_rows->len);
+    reader->own.end = MIN(own.end, reader->first_rows->len);
     return kedge_ok(context) ? kedge_ref(reader) : NULL;
 }
 
+/* A share is a run of the documents, so a first reading has to count them. */
 static bool run(KedgeContext *context, const void *options)
 {
     Range own = {0, G_MAXINT64};

@@ -17,6 +17,7 @@ struct JsonRecords {
     int64_t array_line;  /* where the array of records opened, or 0 outside one */
     bool lists_of_words; /* whether each line is one, and so a record */
     GString *text;       /* of the current record */
+    int64_t lines;       /* that it spans */
 };
 
 static void records_clear(void *data)
@@ -102,29 +103,35 @@ static void copy_number(JsonRecords *records)
     }
 }
 
-static bool copy_next_line(JsonRecords *records, int64_t first_line)
+static int64_t first_line(const JsonRecords *records)
+{
+    return line_where_began(records->source, records->lines);
+}
+
+static bool copy_next_line(JsonRecords *records)
 {
     size_t length;
     records->cursor = kedge_source_next_line(records->source, &length);
     if (!records->cursor)
-        return kedge_source_fail_at(records->source, first_line,
+        return kedge_source_fail_at(records->source, first_line(records),
                                     "the record never closes; is a brace missing, or the file cut "
                                     "short?");
     g_string_append_c(records->text, '\n');
-    return may_grow(records->context, records->source, first_line, records->text->len, length,
+    return may_grow(records->context, records->source, ++records->lines, records->text->len, length,
                     "does a brace on this line never close?");
 }
 
 /* Stops early at an unclosed string, which Jansson then describes. */
-static void copy_record(JsonRecords *records, int64_t first_line)
+static void copy_record(JsonRecords *records)
 {
     int depth = 0;
+    records->lines = 1;
     g_string_truncate(records->text, 0);
     do {
         copy(records, strcspn(records->cursor, "\"{}[]NI-" G_CSET_DIGITS));
         const char next = *records->cursor;
         if (next == '"' || next == '\0') {
-            if (!(next ? copy_string(records) : copy_next_line(records, first_line)))
+            if (!(next ? copy_string(records) : copy_next_line(records)))
                 return;
         } else if (strchr("{}[]", next)) {
             depth += next == '{' || next == '[' ? 1 : -1;
@@ -162,14 +169,13 @@ static bool find_record(JsonRecords *records)
                                 "the array never closes; is the file cut short?");
 }
 
-/* Copies the next record. Returns the line on which it starts, or 0 at the end and on failure. */
-static int64_t cut_record(JsonRecords *records)
+/* Copies the next record. False at the end and on failure. */
+static bool cut_record(JsonRecords *records)
 {
     if (!kedge_ok(records->context) || !find_record(records))
-        return 0;
-    const int64_t line = kedge_source_line_number(records->source);
-    copy_record(records, line);
-    return kedge_ok(records->context) ? line : 0;
+        return false;
+    copy_record(records);
+    return kedge_ok(records->context);
 }
 
 static bool is_record(const json_t *value)
@@ -180,18 +186,18 @@ static bool is_record(const json_t *value)
     return true;
 }
 
-static json_t *parse_record(const JsonRecords *records, int64_t line)
+static json_t *parse_record(const JsonRecords *records)
 {
     json_error_t error;
     json_t *record = json_loadb(records->text->str, records->text->len,
                                 JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &error);
     if (!record) {
         g_autofree char *reason = g_utf8_make_valid(error.text, -1);
-        kedge_source_fail_at(records->source, line + MAX(error.line, 1) - 1, "not valid JSON: %s",
-                             reason);
+        kedge_source_fail_at(records->source, first_line(records) + MAX(error.line, 1) - 1,
+                             "not valid JSON: %s", reason);
     } else if (!is_record(record)) {
         kedge_source_fail_at(
-            records->source, line,
+            records->source, first_line(records),
             "a record that is a list may hold only strings; write it as an object");
         g_clear_pointer(&record, json_decref);
     }
@@ -200,14 +206,30 @@ static json_t *parse_record(const JsonRecords *records, int64_t line)
 
 json_t *json_records_next(JsonRecords *records)
 {
-    const int64_t line = cut_record(records);
-    return line ? parse_record(records, line) : NULL;
+    return cut_record(records) ? parse_record(records) : NULL;
+}
+
+/* Inside a record, a comma or a colon stands between any two values. */
+static bool parts_records(const char *before, const char *after, const void *data G_GNUC_UNUSED)
+{
+    const char *end = strchr(before, '\0');
+    while (end > before && g_ascii_isspace(end[-1]))
+        end--;
+    return end > before && strchr("}]\"", end[-1]) && *after && strchr("{[\"", *after);
+}
+
+void json_records_seek_share(JsonRecords *records)
+{
+    if (records->array_line > 0 || !records->cursor || !is_blank(records->cursor))
+        return;
+    records->cursor = "";
+    kedge_source_seek_share(records->source, parts_records, NULL);
 }
 
 json_t *json_records_next_own(JsonRecords *records)
 {
-    for (int64_t line; !kedge_source_past_share(records->source) && (line = cut_record(records));)
+    while (!kedge_source_past_share(records->source) && cut_record(records))
         if (kedge_source_in_share(records->source))
-            return parse_record(records, line);
+            return parse_record(records);
     return NULL;
 }

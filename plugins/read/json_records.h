@@ -15,5 +15,8 @@ JsonRecords *json_records_new(KedgeContext *context, KedgeSource *source);
 /* The next object, string or list of strings. NULL at the end and on failure. */
 json_t *json_records_next(JsonRecords *records);
 
-/* The same, passing over the records of other processes' shares without parsing them. */
+/* Between two records, skips to this process's share, unless they stand in an array. */
+void json_records_seek_share(JsonRecords *records);
+
+/* The next record that is in that share. Others are passed over without being parsed. */
 json_t *json_records_next_own(JsonRecords *records);

@@ -203,6 +203,7 @@ static bool read_file(Reader *reader)
         if (!pass_on(reader, json_array_get(sample, i),
                      own_file ? kedge_source_file_name(reader->source) : NULL))
             return false;
+    json_records_seek_share(records);
     bool going = true;
     for (json_t *record; going && (record = flattened(json_records_next_own(records)));
          json_decref(record))

@@ -37,11 +37,9 @@ static bool run(KedgeContext *context, const void *options)
         return false;
 
     int64_t top = -1;
-    while (kedge_source_next_file(counts->source))
-        for (const char *line; (line = kedge_source_next_line(counts->source, NULL));)
-            if (!is_blank(line) && kedge_source_in_share(counts->source) &&
-                !read_document(counts, line, &top))
-                return false;
+    for (const char *line; (line = counts_next_line(counts));)
+        if (!read_document(counts, line, &top))
+            return false;
     const int64_t words = counts->vocabulary ? kedge_vocabulary_size(counts->vocabulary) : top + 1;
     if (counts->vocabulary)
         check_last_word(context, words, top);

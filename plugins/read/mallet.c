@@ -39,6 +39,7 @@ static void read_documents(KedgeContext *context, const void *data, KedgeDocumen
     const Options *options = data;
     kedge_auto KedgeSource *source = kedge_source_open(context, options->path, options->encoding);
     while (source && kedge_source_next_file(source)) {
+        kedge_source_seek_share(source, NULL, NULL);
         for (char *line; (line = kedge_source_next_line(source, NULL));) {
             Instance instance;
             if (is_blank(line) || !kedge_source_in_share(source))

@@ -111,15 +111,21 @@ char *folder_of(const KedgeSource *source)
     return g_path_get_basename(folders);
 }
 
-bool may_grow(KedgeContext *context, KedgeSource *source, int64_t line, size_t length, size_t more,
+int64_t line_where_began(const KedgeSource *source, int64_t lines)
+{
+    return kedge_source_line_number(source) - lines + 1;
+}
+
+bool may_grow(KedgeContext *context, KedgeSource *source, int64_t lines, size_t length, size_t more,
               const char *advice)
 {
     const size_t total = length + more;
+    if (total <= KEDGE_LONGEST_TEXT && total / UNCHECKED_BYTES == length / UNCHECKED_BYTES)
+        return true;
+    const int64_t line = line_where_began(source, lines);
     if (total > KEDGE_LONGEST_TEXT)
         return kedge_source_fail_at(source, line, "the document passes the limit of 1 GiB; %s",
                                     advice);
-    if (total / UNCHECKED_BYTES == length / UNCHECKED_BYTES)
-        return true;
     g_autofree char *what =
         g_strdup_printf("%s:%" PRId64 ": the document", kedge_source_file_path(source), line);
     return kedge_require_memory(context, 2.0 * (double)total, what, advice);

@@ -56,7 +56,11 @@ void skip_lines(KedgeSource *source, int count);
 /* The name of the folder that holds the current file, for g_free(); NULL if that is the input. */
 char *folder_of(const KedgeSource *source);
 
-/* Fails unless a document or record that began on `line`, and now has `length` bytes, may grow by
- * `more`. `advice` says what may have gone wrong. */
-bool may_grow(KedgeContext *context, KedgeSource *source, int64_t line, size_t length, size_t more,
+/* The number of the line on which a record began that spans the last `lines` lines. Readers count
+ * those and ask this only for a message, as kedge_source_line_number() may take long. */
+int64_t line_where_began(const KedgeSource *source, int64_t lines);
+
+/* Fails unless a document or record that spans the last `lines` lines, and now has `length` bytes,
+ * may grow by `more`. `advice` says what may have gone wrong. */
+bool may_grow(KedgeContext *context, KedgeSource *source, int64_t lines, size_t length, size_t more,
               const char *advice);

@@ -62,7 +62,7 @@ static bool read_document(Reader *reader, char *line)
     char *comment = strchr(line, '#');
     if (comment)
         *comment++ = '\0';
-    if (is_blank(line) || !kedge_source_in_share(counts->source))
+    if (is_blank(line))
         return true;
 
     KedgeField fields[] = {{"label"}, {"comment", comment ? g_strstrip(comment) : NULL}};
@@ -110,10 +110,9 @@ static bool run(KedgeContext *context, const void *data)
 
     counts->documents = kedge_documents_new();
     Reader reader = {counts, options->first_word};
-    while (kedge_source_next_file(counts->source))
-        for (char *line; (line = kedge_source_next_line(counts->source, NULL));)
-            if (!read_document(&reader, line))
-                return false;
+    for (char *line; (line = counts_next_line(counts));)
+        if (!read_document(&reader, line))
+            return false;
     const int first = agree_numbering(&reader);
     if (first < 0)
         return false;

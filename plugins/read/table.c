@@ -34,6 +34,11 @@ static void settle_quoting(Table *table, const char *line)
     record_add_line(table->record, &table->dialect, first);
 }
 
+static int64_t first_line(const Table *table)
+{
+    return line_where_began(table->source, table->lines);
+}
+
 static bool read_record(Table *table)
 {
     KedgeSource *source = table->source;
@@ -42,20 +47,21 @@ static bool read_record(Table *table)
     const char *line = kedge_source_next_line(source, NULL);
     if (!line)
         return false;
-    table->line = kedge_source_line_number(source);
+    table->lines = 1;
     record_add_line(record, &table->dialect, line);
     if (record->quoted && table->quoting_open)
         settle_quoting(table, line);
 
-    while (record->state == RECORD_OPEN && (line = kedge_source_next_line(source, &length)) &&
-           may_grow(table->context, source, table->line, record->bytes->len, length + 1, unclosed))
+    while (
+        record->state == RECORD_OPEN && (line = kedge_source_next_line(source, &length)) &&
+        may_grow(table->context, source, ++table->lines, record->bytes->len, length + 1, unclosed))
         record_add_line(record, &table->dialect, line);
 
     static const char mend[] = "close it and double any quotes inside, or set 'quote: none'";
     if (record->state == RECORD_OPEN)
-        return kedge_source_fail_at(source, table->line, "a quote never closes; %s", mend);
+        return kedge_source_fail_at(source, first_line(table), "a quote never closes; %s", mend);
     if (record->state == RECORD_STRAY_QUOTE)
-        return kedge_source_fail_at(source, table->line,
+        return kedge_source_fail_at(source, first_line(table),
                                     "a quote opens a field, but the next one, on line %" PRId64
                                     ", does not end it; %s",
                                     kedge_source_line_number(source), mend);
@@ -94,12 +100,37 @@ bool table_next(Table *table)
     if (!table->layout || width == table->layout->width)
         return true;
     return kedge_source_fail_at(
-        table->source, table->line, "the row has %d field%s, but %s %d; %s", width,
+        table->source, first_line(table), "the row has %d field%s, but %s %d; %s", width,
         width == 1 ? "" : "s", table->layout->header ? "the header has" : "most rows have",
         table->layout->width,
         width > table->layout->width ? "put quotes around a text that holds the separator"
                                      : "add the missing ones, or put quotes around a text that "
                                        "holds a line break");
+}
+
+/* A line that would be a fault inside a quoted cell is not inside one. */
+static bool starts_row(const char *before G_GNUC_UNUSED, const char *after, const void *data)
+{
+    const Dialect *dialect = data;
+    kedge_auto Record *record = record_new();
+    record->state = RECORD_OPEN;
+    return !dialect->quote || record_add_line(record, dialect, after) == RECORD_STRAY_QUOTE;
+}
+
+/* Lists seldom have quotes to go by. This errs only inside a cell of four lines or more, and then
+ * the share before fails at the open quote. */
+static bool parts_lists(const char *before, const char *after, const void *data)
+{
+    const Dialect *dialect = data;
+    return starts_row(before, after, dialect) ||
+           (!strchr(before, dialect->quote) && !strchr(after, dialect->quote));
+}
+
+void table_seek_share(Table *table)
+{
+    if (!table->quoting_open)
+        kedge_source_seek_share(table->source, table->layout ? starts_row : parts_lists,
+                                &table->dialect);
 }
 
 Table *table_open(KedgeContext *context, KedgeSource *source, const TableFormat *format)

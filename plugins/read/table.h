@@ -28,7 +28,7 @@ typedef struct {
     Dialect dialect;
     bool quoting_open; /* no cell has yet started with a quote, so nothing shows what that means */
     Record *record;    /* the last one read */
-    int64_t line;      /* on which it starts */
+    int64_t lines;     /* that it spans */
     Layout *layout;    /* NULL for a table without columns */
 } Table;
 
@@ -36,6 +36,9 @@ typedef struct {
  * columns, placed before the first row of data. The second is NULL on failure. */
 Table *table_open_ragged(KedgeContext *context, KedgeSource *source, Dialect dialect);
 Table *table_open(KedgeContext *context, KedgeSource *source, const TableFormat *format);
+
+/* Skips to this process's share, where it can be told which lines start a record. */
+void table_seek_share(Table *table);
 
 /* Reads the next record that is not blank. False at the end and on failure. */
 bool table_next(Table *table);

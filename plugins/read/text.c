@@ -38,21 +38,21 @@ typedef struct {
     const GRegex *separator;
     const char *folder;
 
-    GString *text;      /* of the document being gathered */
-    int64_t first_line; /* of that, or 0 before it has begun */
+    GString *text; /* of the document being gathered */
+    int64_t lines; /* read since that began; 0 before it has */
     bool in_headers;
 } Reader;
 
-/* A document that starts on `line` of the current file, or with 0 is all of it. */
-static bool pass_on(const Reader *reader, int64_t line, const char *text, size_t length)
+/* A document that starts with the first of the last `lines` lines, or with 0 is the whole file. */
+static bool pass_on(const Reader *reader, int64_t lines, const char *text, size_t length)
 {
     if (!kedge_source_in_share(reader->source))
         return true;
     const char *name = kedge_source_file_name(reader->source);
     g_autofree char *place = NULL;
-    if (line > 0 && !kedge_source_is_single(reader->source))
-        place = g_strdup_printf("%s:%" PRId64, name, line);
-    const KedgeDocument document = {.id = line > 0 ? place : name,
+    if (lines > 0 && !kedge_source_is_single(reader->source))
+        place = g_strdup_printf("%s:%" PRId64, name, line_where_began(reader->source, lines));
+    const KedgeDocument document = {.id = lines > 0 ? place : name,
                                     .text = text,
                                     .length = length,
                                     .fields = &(KedgeField){"folder", reader->folder},
@@ -63,50 +63,66 @@ static bool pass_on(const Reader *reader, int64_t line, const char *text, size_t
 static bool gather(Reader *reader, const char *line, size_t length)
 {
     const bool blank = is_blank(line);
-    if (reader->first_line == 0 && !blank) {
-        reader->first_line = kedge_source_line_number(reader->source);
+    if (reader->lines == 0 && !blank) {
+        reader->lines = 1;
         reader->in_headers = reader->options->skip_headers &&
                              (is_mail_header(line) || g_str_has_prefix(line, "From "));
     }
     reader->in_headers &= !blank;
-    if (reader->first_line == 0 || reader->in_headers)
+    if (reader->lines == 0 || reader->in_headers)
         return true;
-    if (!may_grow(reader->context, reader->source, reader->first_line, reader->text->len,
-                  length + 1, "cut it up with 'split' or 'separator'"))
+    if (!may_grow(reader->context, reader->source, reader->lines, reader->text->len, length + 1,
+                  "cut it up with 'split' or 'separator'"))
         return false;
     g_string_append_c(g_string_append_len(reader->text, line, (gssize)length), '\n');
     return true;
 }
 
-static bool pass_gathered(Reader *reader, int64_t line)
+static bool pass_gathered(Reader *reader, int64_t lines)
 {
-    const bool going = pass_on(reader, line, reader->text->str, reader->text->len);
+    const bool going = pass_on(reader, lines, reader->text->str, reader->text->len);
     g_string_truncate(reader->text, 0);
-    reader->first_line = 0;
+    reader->lines = 0;
     return going;
+}
+
+static const char *next_line(Reader *reader, size_t *length)
+{
+    const char *line = kedge_source_next_line(reader->source, length);
+    reader->lines += line && reader->lines > 0;
+    return line;
 }
 
 static bool read_whole(Reader *reader)
 {
     size_t length;
-    for (const char *line; (line = kedge_source_next_line(reader->source, &length));)
+    for (const char *line; (line = next_line(reader, &length));)
         if (!gather(reader, line, length))
             return false;
     return pass_gathered(reader, 0);
 }
 
+static bool follows_text(const char *before, const char *after G_GNUC_UNUSED,
+                         const void *data G_GNUC_UNUSED)
+{
+    return !is_blank(before);
+}
+
 /* A blank line is an empty document, so that documents and lines keep step, unless none follows. */
 static bool read_lines(Reader *reader)
 {
-    int64_t next = kedge_source_line_number(reader->source) + 1;
+    kedge_source_seek_share(reader->source, follows_text, NULL);
+    int64_t blanks = 0;
     size_t length;
     for (const char *line; (line = kedge_source_next_line(reader->source, &length));) {
-        if (is_blank(line))
+        if (is_blank(line)) {
+            blanks++;
             continue;
-        while (next < kedge_source_line_number(reader->source))
-            if (!pass_on(reader, next++, "", 0))
+        }
+        for (; blanks > 0; blanks--)
+            if (!pass_on(reader, blanks + 1, "", 0))
                 return false;
-        if (!pass_on(reader, next++, line, length))
+        if (!pass_on(reader, 1, line, length))
             return false;
     }
     return true;
@@ -128,17 +144,23 @@ static int64_t boundary_length(const Reader *reader, const char *line, size_t le
     return end - begin;
 }
 
+static bool starts_section(const char *before G_GNUC_UNUSED, const char *after, const void *reader)
+{
+    return boundary_length(reader, after, strlen(after)) >= 0;
+}
+
 static bool read_sections(Reader *reader)
 {
+    kedge_source_seek_share(reader->source, starts_section, reader);
     size_t length;
-    for (const char *line; (line = kedge_source_next_line(reader->source, &length));) {
+    for (const char *line; (line = next_line(reader, &length));) {
         const int64_t boundary = boundary_length(reader, line, length);
-        if (boundary >= 0 && reader->first_line > 0 && !pass_gathered(reader, reader->first_line))
+        if (boundary >= 0 && reader->lines > 0 && !pass_gathered(reader, reader->lines))
             return false;
         if (boundary < (int64_t)length && !gather(reader, line, length))
             return false;
     }
-    return reader->first_line == 0 || pass_gathered(reader, reader->first_line);
+    return reader->lines == 0 || pass_gathered(reader, reader->lines);
 }
 
 static bool read_file(Reader *reader)

@@ -1,6 +1,19 @@
+/* Processes that share the documents first try to read a part of the file each, which works where
+ * it lists the documents in order. Otherwise each scans all of it, and keeps its own documents. */
 #include "triplets.h"
 
+#include <string.h>
+
 static const int64_t most_entries = 100000000000;
+
+typedef struct {
+    Counts *counts;
+    const Triplets *shape;
+    Range own;           /* the documents to keep */
+    int64_t row, column; /* of the last entry */
+    int64_t entries;
+    bool foreign; /* whether any was another process's */
+} Reader;
 
 const char *next_filled_line(const Counts *counts)
 {
@@ -26,10 +39,11 @@ static bool check_header(Counts *counts, const Triplets *shape)
     return counts_allow(counts, shape->documents, shape->words);
 }
 
-static bool scan_position(const Counts *counts, const char **cursor, bool is_word,
-                          const Triplets *shape, int64_t *position)
+static bool scan_position(const Reader *reader, const char **cursor, bool is_word,
+                          int64_t *position)
 {
-    const int64_t size = is_word ? shape->words : shape->documents;
+    const Counts *counts = reader->counts;
+    const int64_t size = is_word ? reader->shape->words : reader->shape->documents;
     if (!scan_whole(counts, cursor, is_word ? "a word's number" : "a document's number", position))
         return false;
     return (*position >= 1 && *position <= size) ||
@@ -38,53 +52,135 @@ static bool scan_position(const Counts *counts, const char **cursor, bool is_wor
                              is_word ? "word" : "document", *position, size);
 }
 
-static bool add_cell(Counts *counts, int64_t document, int64_t word, float count)
+static bool add_cell(Reader *reader, int64_t document, int64_t word, float count)
 {
-    return count == 0 || !in_range(counts->own, document - 1) ||
-           kedge_sparse_builder_add(counts->builder, document - 1 - counts->own.begin,
+    const bool own = in_range(reader->own, document - 1);
+    reader->foreign |= !own;
+    return count == 0 || !own ||
+           kedge_sparse_builder_add(reader->counts->builder, document - 1 - reader->own.begin,
                                     (int32_t)word - 1, count);
 }
 
-static bool add_entry(Counts *counts, const Triplets *shape, int64_t row, int64_t column,
-                      float count)
+static bool add_entry(Reader *reader, float count)
 {
-    const int64_t document = shape->words_first ? column : row;
-    const int64_t word = shape->words_first ? row : column;
-    if (shape->symmetric && row != column)
-        add_cell(counts, word, document, count);
-    return add_cell(counts, document, word, count);
+    const int64_t document = reader->shape->words_first ? reader->column : reader->row;
+    const int64_t word = reader->shape->words_first ? reader->row : reader->column;
+    if (reader->shape->symmetric && document != word)
+        add_cell(reader, word, document, count);
+    return add_cell(reader, document, word, count);
 }
 
-/* Reads a line. `row` and `column` hold the place of the entry before, and then this one's. */
-static bool read_entry(Counts *counts, const Triplets *shape, const char *cursor, int64_t *row,
-                       int64_t *column)
+static bool read_entry(Reader *reader, const char *cursor)
 {
+    const Triplets *shape = reader->shape;
     if (!shape->dense) {
-        if (!scan_position(counts, &cursor, shape->words_first, shape, row) ||
-            !scan_position(counts, &cursor, !shape->words_first, shape, column))
+        if (!scan_position(reader, &cursor, shape->words_first, &reader->row) ||
+            !scan_position(reader, &cursor, !shape->words_first, &reader->column))
             return false;
-    } else if (++*row > (shape->words_first ? shape->words : shape->documents)) {
-        ++*column;
-        *row = shape->symmetric ? *column : 1;
+    } else if (++reader->row > (shape->words_first ? shape->words : shape->documents)) {
+        reader->column++;
+        reader->row = shape->symmetric ? reader->column : 1;
     }
     float count = 1;
-    return (shape->no_counts || scan_count(counts, &cursor, &count)) && scan_end(counts, cursor) &&
-           add_entry(counts, shape, *row, *column, count);
+    return (shape->no_counts || scan_count(reader->counts, &cursor, &count)) &&
+           scan_end(reader->counts, cursor) && add_entry(reader, count);
+}
+
+static KedgeSparse *finish(const Reader *reader)
+{
+    return kedge_sparse_builder_finish(reader->counts->builder, reader->own.end - reader->own.begin,
+                                       reader->shape->words);
 }
 
 /* A file whose rows rise up to the matrix's last cell has lost nothing at its end. */
-static bool check_entries(const Counts *counts, const Triplets *shape, int64_t entries,
-                          bool reaches_end)
+static bool check_entries(const Reader *reader, bool rising)
 {
+    const Triplets *shape = reader->shape;
+    const Counts *counts = reader->counts;
+    const bool too_few = reader->entries < shape->entries;
+    const bool at_last_cell = reader->row + reader->column == shape->documents + shape->words;
     g_autofree char *mismatch =
         g_strdup_printf("the header promises %" PRId64 " entries, but the file has %" PRId64,
-                        shape->entries, entries);
-    if (entries < shape->entries && reaches_end && shape->forgiving)
+                        shape->entries, reader->entries);
+    if (too_few && rising && at_last_cell && shape->forgiving)
         kedge_warn(counts->context, "%s: %s; as they run to the last cell, they were taken for all",
                    kedge_source_file_path(counts->source), mismatch);
-    else if (entries != shape->entries)
-        kedge_source_fail(counts->source, "%s%s", mismatch,
-                          entries < shape->entries ? "; is it cut short?" : "");
+    else if (reader->entries != shape->entries)
+        kedge_source_fail(counts->source, "%s%s", mismatch, too_few ? "; is it cut short?" : "");
+    return kedge_ok(counts->context);
+}
+
+static KedgeSparse *read_whole(Counts *counts, const Triplets *shape)
+{
+    Reader reader = {counts, shape, own_range(counts->context, shape->documents), .column = 1};
+    bool rising = true;
+    for (const char *line; (line = next_filled_line(counts));) {
+        const int64_t previous_row = reader.row;
+        if (++reader.entries <= shape->entries && !read_entry(&reader, line))
+            return NULL;
+        rising &= reader.row >= previous_row;
+    }
+    return check_entries(&reader, rising) ? finish(&reader) : NULL;
+}
+
+/* The number that a line gives its document, unchecked; 0 for a comment. */
+static int64_t document_of(const Triplets *shape, const char *line)
+{
+    char *rest;
+    const int64_t first = g_ascii_strtoll(line, &rest, 10);
+    const int64_t document = shape->words_first ? g_ascii_strtoll(rest, NULL, 10) : first;
+    return MAX(document, 0);
+}
+
+static bool parts_documents(const char *before, const char *after, const void *shape)
+{
+    const int64_t document = document_of(shape, before);
+    return document > 0 && document_of(shape, after) > document;
+}
+
+/* Collective. Each process takes the documents from that of its first line, which is NULL if it has
+ * none, up to where a later process starts. The ranges cover all documents whatever the lines. */
+static Range agree_range(KedgeContext *context, const Triplets *shape, const char *line)
+{
+    const int64_t first = line ? MAX(document_of(shape, line) - 1, 0) : shape->documents;
+    g_autoptr(GPtrArray) firsts = kedge_share_gather(context, &first, sizeof first);
+    const guint index = (guint)kedge_share(context).index;
+    int64_t end = shape->documents;
+    for (guint later = index + 1; firsts && later < firsts->len; later++) {
+        int64_t theirs;
+        memcpy(&theirs, g_bytes_get_data(firsts->pdata[later], NULL), sizeof theirs);
+        end = MIN(end, theirs);
+    }
+    return (Range){index == 0 ? 0 : MIN(first, end), end};
+}
+
+/* Collective. NULL on failure, and in all processes if any meets a document of another's, or if
+ * they do not find the promised entries. */
+static KedgeSparse *read_part(Counts *counts, const Triplets *shape)
+{
+    const char *line = next_filled_line(counts);
+    Reader reader = {counts, shape, agree_range(counts->context, shape, line)};
+    for (; line && !reader.foreign && read_entry(&reader, line); line = next_filled_line(counts))
+        reader.entries++;
+    const bool sound = kedge_share_total(counts->context, reader.foreign) == 0 &&
+                       kedge_share_total(counts->context, reader.entries) == shape->entries;
+    return sound ? finish(&reader) : NULL;
+}
+
+/* Drops all entries, and goes back to where the current file had `lines` lines read. */
+static bool start_again(Counts *counts, int64_t lines)
+{
+    KedgeSource *source = kedge_source_open(counts->context, counts->path, NULL);
+    if (!source)
+        return false;
+    kedge_auto KedgeSource *old = counts->source;
+    counts->source = source;
+    while (kedge_source_next_file(source) &&
+           !g_str_equal(kedge_source_file_path(source), kedge_source_file_path(old)))
+        continue;
+    skip_lines(source, (int)lines);
+    kedge_unref(counts->builder);
+    counts->builder = kedge_sparse_builder_new(counts->context);
     return kedge_ok(counts->context);
 }
 
@@ -92,19 +188,13 @@ KedgeSparse *read_triplets(Counts *counts, const Triplets *shape)
 {
     if (!check_header(counts, shape))
         return NULL;
+    const int64_t header_lines = kedge_source_line_number(counts->source);
+    if (shape->dense || shape->symmetric ||
+        !kedge_source_seek_share(counts->source, parts_documents, shape))
+        return read_whole(counts, shape);
 
-    counts->own = own_range(counts->context, shape->documents);
-    int64_t entries = 0, row = 0, column = 1;
-    bool rising = true;
-    for (const char *line; (line = next_filled_line(counts));) {
-        const int64_t previous_row = row;
-        if (++entries <= shape->entries && !read_entry(counts, shape, line, &row, &column))
-            return NULL;
-        rising &= row >= previous_row;
-    }
-    const bool at_last_cell = row + column == shape->documents + shape->words;
-    if (!check_entries(counts, shape, entries, rising && at_last_cell))
-        return NULL;
-    return kedge_sparse_builder_finish(counts->builder, counts->own.end - counts->own.begin,
-                                       shape->words);
+    KedgeSparse *matrix = read_part(counts, shape);
+    if (!matrix && start_again(counts, header_lines))
+        return read_whole(counts, shape);
+    return matrix;
 }

@@ -113,7 +113,7 @@ def cells_are_the_documents_of_10x(path):
     ("uci", "3\n4\n0\n", "holds no counts"),
     ("uci", f"3\n4\n{10**12}\n1 1 1\n", "in:3: the header promises 1000000000000 entries, and"),
     ("uci", f"{10**12}\n4\n1\n1 1 1\n", "documents are more than the limit"),
-    ("uci", f"{10**9}\n4\n1\n1 1 1\n", "in:3: a corpus of 1000000000 documents and 4 words needs"),
+    ("uci", f"{10**9}\n4\n1\n1 1 1\n", "in: a corpus of 1000000000 documents and 4 words needs"),
     ("uci", f"{10**30}\n4\n1\n", "in:1: expected the number of documents"),
     ("ldac", "1 0:1\n3 0:1 1:1\n", "in:2: the line promises 3 words, but has 2"),
     ("ldac", "1 4:1\n", "in:1: word 4 is past the vocabulary's last, 3"),
