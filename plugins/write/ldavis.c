@@ -1,14 +1,19 @@
 /* The five arrays that pyLDAvis and LDAvis take, as one JSON object whose keys are the arguments of
  * pyLDAvis.prepare(). Both refuse a document whose shares do not sum to 1, so those without a known
- * word are left out. The file is streamed, since a tree of it would outweigh the model. */
+ * word are left out. LDAvis divides by each word's count, so words that never occur are left out
+ * too. The file is streamed, since a tree of it would outweigh the model. */
 #include <jansson.h>
 #include <kedge/kedge.h>
+
+/* Both take the logarithm of every word's probability, and LDAvis stops at that of 0. */
+static const double LEAST_PROBABILITY = 1e-12;
 
 typedef struct {
     KedgeContext *context;
     FILE *stream;
     const KedgeProportions *proportions;
     const KedgeSparse *counts; /* of the model's words, a row for each document */
+    const double *frequencies; /* each word's count in the documents that are kept */
 } Job;
 
 static void put_number(FILE *stream, double number, bool first)
@@ -34,22 +39,27 @@ static bool is_kept(const Job *job, int64_t document)
 }
 
 /* LDAvis wants sums within 1.5e-8 of 1, which float32 cannot give, so `row` is scaled again. */
-static void put_distribution(FILE *stream, const double *row, int64_t length, int64_t step,
-                             bool first)
+static void put_distribution(FILE *stream, const double *row, int64_t length, bool first)
 {
     double sum = 0;
     for (int64_t i = 0; i < length; i++)
-        sum += row[i * step];
+        sum += row[i];
     fputs(first ? "[" : ",\n[", stream);
     for (int64_t i = 0; i < length; i++)
-        put_number(stream, row[i * step] / sum, i == 0);
+        put_number(stream, row[i] / sum, i == 0);
     fputc(']', stream);
 }
 
 static void put_topics(const Job *job, const KedgeMatrix64 *topics)
 {
-    for (int64_t k = 0; k < topics->columns && kedge_ok(job->context); k++)
-        put_distribution(job->stream, topics->data + k, topics->rows, topics->stride, k == 0);
+    kedge_auto double *row = kedge_array(job->context, double, topics->rows);
+    for (int64_t k = 0; row && k < topics->columns && kedge_ok(job->context); k++) {
+        int64_t kept = 0;
+        for (int64_t word = 0; word < topics->rows; word++)
+            if (job->frequencies[word] > 0)
+                row[kept++] = MAX(kedge_row(topics, word)[k], LEAST_PROBABILITY);
+        put_distribution(job->stream, row, kept, k == 0);
+    }
 }
 
 static void put_shares(const Job *job)
@@ -64,7 +74,7 @@ static void put_shares(const Job *job)
             continue;
         for (int64_t k = 0; k < shares->columns; k++)
             row[k] = kedge_row(shares, m)[k];
-        put_distribution(job->stream, row, shares->columns, 1, kept++ == 0);
+        put_distribution(job->stream, row, shares->columns, kept++ == 0);
     }
     if (kept < shares->rows)
         kedge_note(job->context, "left out %" PRId64 " documents without a known word",
@@ -80,28 +90,33 @@ static void put_lengths(const Job *job)
 
 static void put_words(const Job *job, const KedgeVocabulary *vocabulary)
 {
-    for (int32_t word = 0; word < kedge_vocabulary_size(vocabulary); word++) {
+    for (int32_t word = 0, kept = 0; word < kedge_vocabulary_size(vocabulary); word++) {
+        if (job->frequencies[word] == 0)
+            continue;
         json_auto_t *text = json_string(kedge_vocabulary_word(vocabulary, word));
-        fputs(word == 0 ? "" : ",", job->stream);
+        fputs(kept++ == 0 ? "" : ",", job->stream);
         json_dumpf(text, job->stream, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
     }
 }
 
 static void put_frequencies(const Job *job)
 {
-    const int64_t words = kedge_sparse_columns(job->counts);
-    kedge_auto double *totals = kedge_array(job->context, double, words);
-    if (!totals)
-        return;
-    for (int64_t m = 0; m < kedge_sparse_rows(job->counts); m++) {
+    for (int64_t word = 0, kept = 0; word < kedge_sparse_columns(job->counts); word++)
+        if (job->frequencies[word] > 0)
+            put_number(job->stream, job->frequencies[word], kept++ == 0);
+}
+
+static double *count_words(const Job *job)
+{
+    double *totals = kedge_array(job->context, double, kedge_sparse_columns(job->counts));
+    for (int64_t m = 0; totals && m < kedge_sparse_rows(job->counts); m++) {
         if (!is_kept(job, m))
             continue;
         const KedgeEntries row = kedge_sparse_row(job->counts, m);
         for (int64_t i = 0; i < row.length; i++)
             totals[row.columns[i]] += row.values[i];
     }
-    for (int64_t word = 0; word < words; word++)
-        put_number(job->stream, totals[word], word == 0);
+    return totals;
 }
 
 static void put_object(const Job *job, const KedgeModel *model)
@@ -137,9 +152,11 @@ static bool run(KedgeContext *context, const void *options G_GNUC_UNUSED)
             "of %" PRId64 " and %d; infer them from this corpus with this model",
             shares->rows, shares->columns, kedge_sparse_rows(counts), kedge_model_size(model));
 
-    FILE *stream = kedge_create_file(context, "ldavis.json");
-    if (stream)
-        put_object(&(Job){context, stream, proportions, counts}, model);
+    Job job = {context, kedge_create_file(context, "ldavis.json"), proportions, counts};
+    kedge_auto double *frequencies = count_words(&job);
+    job.frequencies = frequencies;
+    if (job.stream && frequencies)
+        put_object(&job, model);
     return kedge_ok(context);
 }
 

@@ -5,6 +5,7 @@ import json
 import harness
 import numpy as np
 from harness import cases, read_lines, read_tsv, test, write
+from made_results import save_model
 
 START = """
 params: {topics: 5}
@@ -125,6 +126,23 @@ def ldavis_gets_the_documents_that_have_words():
     assert np.allclose(arrays["doc_topic_dists"], shares, atol=1e-5)
     for name in ["topic_term_dists", "doc_topic_dists"]:
         assert np.abs(np.sum(arrays[name], axis=1) - 1).max() < 1e-10
+
+
+@test
+def ldavis_gets_no_probability_and_no_count_of_zero():
+    small_corpus()
+    words = ["unused", 'say "a"', "b\\", "çé", "d"]
+    save_model("made", [[0.5, 0.25, 0.25, 0, 0], [0, 0, 0, 0.5, 0.5]], words)
+    results = harness.run("""
+        stages:
+          read:  {use: read.ldac, path: counts.txt, vocabulary: words.txt}
+          model: {use: read.model, path: made}
+          infer: {use: infer.em}
+          vis:   {use: write.ldavis}""")
+    arrays = json.loads((results / "runs/default/vis/ldavis.json").read_text())
+    assert arrays["vocab"] == words[1:] and arrays["term_frequency"] == [7, 9, 9, 7]
+    assert np.allclose(sorted(arrays["topic_term_dists"]), [[0, 0, 0.5, 0.5], [0.5, 0.5, 0, 0]])
+    assert np.min(arrays["topic_term_dists"]) > 0
 
 
 @test
