@@ -8,7 +8,8 @@
 #include <math.h>
 
 enum {
-    PROMINENT_WORDS = 20,
+    PROMINENT_WORDS = NAME_CANDIDATES,
+    NAME_WORDS = 3,
     CHARACTERISTIC_WORDS = 10,
     TYPICAL_DOCUMENTS = 3,
     MOST_GROUPS = 400,     /* values of a metadata column that is still plotted */
@@ -61,6 +62,14 @@ static json_t *read_tables(KedgeContext *context, const RunResult *run, const ch
 
 /* The model */
 
+/* Takes over `words`. */
+static json_t *list_words(GStrv words)
+{
+    json_t *list = json_from_texts(words);
+    g_strfreev(words);
+    return list;
+}
+
 static json_t *list_probabilities(const TopWords *top, int topic)
 {
     const KedgeMatrix64 *topics = kedge_model_topics(top->model);
@@ -82,13 +91,12 @@ static json_t *list_topics(KedgeContext *context, const Pairing *pairing)
     for (int k = 0; prominent && characteristic && k < kedge_model_size(model); k++) {
         g_auto(GStrv) group = anchor_words(model, k);
         g_autofree char *anchor = *group ? g_strjoinv(ANCHOR_SEPARATOR, group) : NULL;
-        g_auto(GStrv) prominent_words = top_words_of(prominent, k);
-        g_auto(GStrv) characteristic_words = top_words_of(characteristic, k);
-        json_t *topic = json_pack("{ss* so* so so so}", "anchor", anchor, "weight",
-                                  weights ? millionths(weights[k]) : NULL, "words",
-                                  json_from_texts(prominent_words), "probabilities",
+        json_t *topic = json_pack("{so ss* so* so so so}", "name",
+                                  list_words(topic_name(prominent, k, NAME_WORDS)), "anchor",
+                                  anchor, "weight", weights ? millionths(weights[k]) : NULL,
+                                  "words", list_words(top_words_of(prominent, k)), "probabilities",
                                   list_probabilities(prominent, k), "characteristic",
-                                  json_from_texts(characteristic_words));
+                                  list_words(top_words_of(characteristic, k)));
         if (pairing->partners && pairing->partners[k] >= 0) {
             json_object_set_new(topic, "partner", json_integer(pairing->partners[k]));
             json_object_set_new(topic, "distance", millionths(pairing->distances[k]));

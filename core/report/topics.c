@@ -47,11 +47,6 @@ static void add_topic_cells(Sheet *sheet, const KedgeModel *model, int topic, Fo
         sheet_add_words(sheet, anchor_words(model, topic), ANCHOR_SEPARATOR);
 }
 
-static Cell *add_top_words(Sheet *sheet, const TopWords *top, int topic)
-{
-    return sheet_add_words(sheet, top_words_of(top, topic), top->separator);
-}
-
 /* A terminal is too narrow for lists side by side, so there each has a line of its own. */
 static void add_word_columns(Sheet *sheet, const KedgeRanking *rankings, int count, Format format)
 {
@@ -85,7 +80,8 @@ Sheet *topics_words_sheet(KedgeContext *context, const KedgeModel *model,
             const bool below = format == FORMAT_TERMINAL && i > 0;
             for (int column = 0; below && column < sheet->key_columns; column++)
                 sheet_add_text(sheet, NULL);
-            add_top_words(sheet, lists->pdata[i], topic)->faint = below;
+            const TopWords *top = lists->pdata[i];
+            sheet_add_words(sheet, top_words_of(top, topic), top->separator)->faint = below;
         }
     }
     return sheet;
@@ -105,7 +101,8 @@ static void add_metadata_column(Sheet *sheet, GStrv fields, int field, const cha
 Sheet *topics_documents_sheet(KedgeContext *context, const KedgeModel *model,
                               const DocumentSummary *summary, Format format)
 {
-    kedge_auto TopWords *top = top_words_new(context, model, KEDGE_RANK_PROBABILITY, 2);
+    kedge_auto TopWords *top =
+        top_words_new(context, model, KEDGE_RANK_PROBABILITY, NAME_CANDIDATES);
     if (!top)
         return NULL;
     Sheet *sheet = sheet_new("kedge-typical-documents");
@@ -121,7 +118,7 @@ Sheet *topics_documents_sheet(KedgeContext *context, const KedgeModel *model,
         const Example *examples = summary->typical + (int64_t)topic * summary->examples;
         for (int i = 0; i < summary->examples && examples[i].fields; i++) {
             sheet_add_number(sheet, topic + 1)->faint = i > 0;
-            add_top_words(sheet, top, topic)->faint = i > 0;
+            sheet_add_words(sheet, topic_name(top, topic, 2), top->separator)->faint = i > 0;
             sheet_add_share(sheet, examples[i].share, format);
             for (char **field = examples[i].fields; *field; field++)
                 sheet_add_text(sheet, *field);
@@ -142,7 +139,8 @@ static void mark_largest(Sheet *sheet, const GPtrArray *groups, int topic)
 Sheet *topics_shares_sheet(KedgeContext *context, const KedgeModel *model,
                            const DocumentSummary *summary, Format format)
 {
-    kedge_auto TopWords *top = top_words_new(context, model, KEDGE_RANK_PROBABILITY, 1);
+    kedge_auto TopWords *top =
+        top_words_new(context, model, KEDGE_RANK_PROBABILITY, NAME_CANDIDATES);
     if (!top)
         return NULL;
     const Breakdown *breakdown = summary->breakdowns->pdata[0];
@@ -152,7 +150,7 @@ Sheet *topics_shares_sheet(KedgeContext *context, const KedgeModel *model,
     sheet_add_column(sheet, "documents", COLUMN_NUMBER);
     sheet->key_columns = sheet_columns(sheet);
     for (int topic = 0; topic < summary->topics; topic++) {
-        g_auto(GStrv) words = top_words_of(top, topic);
+        g_auto(GStrv) words = topic_name(top, topic, 1);
         g_autofree char *heading = format_is_exact(format)
                                        ? g_strdup_printf("topic_%d", topic + 1)
                                        : g_strdup_printf("%d %s", topic + 1, words[0]);

@@ -95,8 +95,10 @@ def a_sweep_has_every_panel_and_loads_nothing_else():
     assert {"ap", "dr"} <= set(drawn(page, "matched topics"))
     anchors = harness.read_lines(results / "runs/ap,topics=3/model/anchors.txt")
     assert page.each("#topics td:nth-child(3)") == anchors
-    first, second = harness.read_tsv(results / "runs/ap,topics=3/topics.tsv")[:2]
-    assert f"1 {first['word']}, {second['word']}" in drawn(page, "topic correlations")
+    named = json.loads(
+        kedge("topics", results / "runs/ap,topics=3", "--documents=1", "--format=json").stdout
+    )
+    assert "1 " + ", ".join(named["rows"][0]["words"]) in drawn(page, "topic correlations")
     assert len(drawn(page, "before", "circle")) == 60 and set(anchors) < set(drawn(page, "after"))
     assert len(page.each("#topics .document")) == 9
     scores = harness.read_tsv(results / "runs/ap,topics=3/quality/topics.tsv")

@@ -93,10 +93,10 @@ def typical_documents_are_found_from(path):
     fitted()
     assert table(path, "--documents", 2) == [
         ["topic", "words", "share", "id", "year"],
-        ["1", "the cat", "0.75", "b", "200"],
-        ["1", "the cat", "0.75", "e", "200"],
-        ["2", "the car", "1", "c\td", "1999"],
-        ["2", "the car", "0.5", "a", "1999"],
+        ["1", "cat dog", "0.75", "b", "200"],
+        ["1", "cat dog", "0.75", "e", "200"],
+        ["2", "car bus", "1", "c\td", "1999"],
+        ["2", "car bus", "0.5", "a", "1999"],
     ]
 
 
@@ -108,7 +108,7 @@ def shares_by_a_column_are_means_in_the_order_of_its_numbers():
         ["1999", "2", "0.25", "0.75"],
     ]
     assert show("fitted", "--by", "year").splitlines()[:2] == [
-        "year  documents  1 the   2 the",
+        "year  documents  1 cat   2 car",
         "200           2  75.0%*  25.0%",
     ]
 

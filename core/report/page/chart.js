@@ -39,17 +39,8 @@ function legend(series, left, top, room) {
   const entries = places.map(({ x, line }, i) => {
     const [start, y] = [left + x, top + 15 * line];
     const { style } = named[i];
-    return [
-      stroke(
-        [
-          [start, y],
-          [start + 28, y],
-        ],
-        style,
-      ),
-      marker(start + 14, y, style),
-      label(start + 33, y, names[i]),
-    ];
+    const sample = [start, start + 28].map((end) => [end, y]);
+    return [stroke(sample, style), marker(start + 14, y, style), label(start + 33, y, names[i])];
   });
   return { entries, height: 15 * lines };
 }
@@ -86,10 +77,11 @@ function axes(x, y, box, format) {
 }
 
 /** @type {(line: Line, x: Scale<string | number>, y: Scale, box: Box) => Content} */
-function plotLine({ points, style }, x, y, box) {
+function plotLine({ name, points, style }, x, y, box) {
   const span = (point) => (point.x === undefined ? [box.left, box.right] : [x(point.x)]);
   const path = points.flatMap((point) => span(point).map((place) => [place, y(point.y)]));
-  const marked = points.length <= MOST_MARKERS ? points : [points.at(-1)];
+  // A long line has a marker only to tie its end to the legend.
+  const marked = points.length <= MOST_MARKERS ? points : name ? [points.at(-1)] : [];
   const marks = marked.map((point) => {
     const place = mean(span(point));
     const ends = [point.y - point.deviation, point.y + point.deviation].map((end) => [
@@ -101,13 +93,8 @@ function plotLine({ points, style }, x, y, box) {
       marker(place, y(point.y), style, point.title),
     ];
   });
-  return [
-    stroke(
-      path.sort((a, b) => a[0] - b[0]),
-      style,
-    ),
-    marks,
-  ];
+  path.sort((a, b) => a[0] - b[0]);
+  return [stroke(path, style), marks];
 }
 
 /** @type {(chart: LineChart) => HTMLElement} */

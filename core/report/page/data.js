@@ -41,10 +41,10 @@ function stageOf(run, name) {
   return run.record.stages.find((stage) => stage.name === name);
 }
 
-/** By its first words, since an anchor is often too rare a word to say much.
+/** Its number and a few words.
  * @type {(topics: Topic[], index: number, words?: number) => string} */
 function topicName(topics, index, words = 2) {
-  return `${index + 1} ${topics[index].words.slice(0, words).join(", ")}`;
+  return `${index + 1} ${topics[index].name.slice(0, words).join(", ")}`;
 }
 
 /** The settings that choose a method, and those that are swept. */

@@ -123,9 +123,12 @@ function movedView(run) {
   }));
   return [
     paragraph(
-      `Each topic of ${baseline.name} beside its partner in other runs. A green word is not among the first 20 on the left; a red one has dropped out of the first 20. The stronger the colour, the more probable. In brackets, the total variation between the two topics.`,
+      `Each topic of ${baseline.name} beside its partner in other runs. `,
+      "A green word is not among the first 20 on the left; a red one has dropped out of the ",
+      "first 20. The stronger the colour, the more probable. ",
+      "In brackets, the total variation between the two topics.",
       family.length <= others.length &&
-        ` These are ${family.length - 1} of ${others.length} runs; choose another run to see its neighbours.`,
+        ` These are ${family.length - 1} of ${others.length} runs; choose another to see more.`,
     ),
     wordGrid("matched topics", columns),
   ];
@@ -185,7 +188,9 @@ function changedView(run) {
   });
   return [
     paragraph(
-      `Each topic of ${base.name}, and for every other vocabulary the most probable of the words that this step adds to the matched topic (green) or takes from it (red). The stronger the colour, the more probable.`,
+      `Each topic of ${base.name}, and for every other vocabulary the most probable of the words `,
+      "that this step adds to the matched topic (green) or takes from it (red). ",
+      "The stronger the colour, the more probable.",
     ),
     wordGrid("words gained and lost", columns),
   ];

@@ -52,12 +52,10 @@ function metricBars(metric, rows) {
   return barChart({ title: metricTitle(metric), help: describeMetric(metric), bars });
 }
 
-/** Whether it is a mere count, and the same in all the rows that succeeded.
+/** Whether it is a mere count, and the same in all the rows that have it.
  * @type {(metric: Metric, rows: Row[]) => boolean} */
 function isIdle(metric, rows) {
-  const values = rows
-    .filter((row) => row.status !== "failed")
-    .map((row) => row.metrics[metric.name]?.value);
+  const values = rows.flatMap((row) => row.metrics[metric.name]?.value ?? []);
   return metric.better === "neither" && unique(values).length === 1;
 }
 

@@ -132,16 +132,17 @@ function planeSection(run) {
   if (!detailsOf(run)) return null;
   const tables = tablesOf(run, "plane", "word", "x", "y");
   if (tables.length === 0) {
-    return [
-      paragraph(
-        "To see the words before and after rectification, add these stages after the factorizer. Here cooccur is the stage that builds the co-occurrence matrix.",
-      ),
-      html("pre", {}, PLANE_STAGES),
-    ];
+    const advice = paragraph(
+      "To see the words before and after rectification, add these stages after the factorizer. ",
+      "Here cooccur is the stage that builds the co-occurrence matrix.",
+    );
+    return runs.length > 1 && [advice, html("pre", {}, PLANE_STAGES)]; // only for experimenters
   }
   return [
     paragraph(
-      "Each dot is a word's row of the co-occurrence matrix, scaled to sum to 1 and projected on the first two principal components. The anchors and their convex hull are red. Where the model fits, the words fill the hull and stay inside it.",
+      "Each dot is a word's row of the co-occurrence matrix, scaled to sum to 1 and projected on ",
+      "the first two principal components. The anchors and their convex hull are red. ",
+      "Where the model fits, the words fill the hull and stay inside it.",
     ),
     figures(tables.map((table) => planePanel(run, table, tables[0]))),
   ];

@@ -27,10 +27,10 @@ function clusterTopics(count, correlation) {
   );
 }
 
-/** A group is headed by the first word of each of its heaviest topics.
+/** A group is headed by a word for each of its heaviest topics.
  * @type {(topics: Topic[], group: number[]) => string} */
 function groupHeading(topics, group) {
-  return unique(group.map((k) => topics[k].words[0]))
+  return unique(group.map((k) => topics[k].name[0]))
     .slice(0, 4)
     .join(" · ");
 }
@@ -86,7 +86,11 @@ function relatedSection(run) {
   });
   return [
     paragraph(
-      "The correlation of two topics' shares of a document, from the model's matrix A. Outlined topics tend to occur together, and are grouped in the table.",
+      "The correlation of two topics' shares of a document, from the model's matrix A. ",
+      "Shares sum to 1, so even unrelated topics fall a little below 0. ",
+      order.length > groups.length
+        ? "Outlined topics tend to occur together, and are grouped in the table."
+        : "None of these topics tend to occur together.",
       order.length < topics.length && ` Only the ${order.length} heaviest topics are compared.`,
     ),
     figures(map),

@@ -153,5 +153,7 @@ function comparisonTable(choose) {
     elements.forEach((element, row) =>
       element.classList.toggle("chosen", runs.length > 1 && row.runs.includes(run.name)),
     );
-  return { content: [comparisonNotes(), view], mark };
+  const command = html("code", {}, "kedge compare FOLDER --metrics METRIC,… --format latex");
+  const advice = html("p", { class: "controls" }, "For a paper:", command);
+  return { content: [comparisonNotes(), view, advice], mark };
 }

@@ -30,7 +30,7 @@ function linearScale(values, from, to, rounded = false) {
     const margin = Math.abs(high) / 10 || 1;
     [low, high] = [low - margin, high + margin];
   }
-  const step = roundStep((high - low) / (Math.abs(to - from) < 120 ? 3 : 6));
+  const step = roundStep((high - low) / (Math.abs(to - from) < 120 ? 4 : 6));
   if (rounded) [low, high] = [Math.floor(low / step) * step, Math.ceil(high / step) * step];
   const scale = (value) => from + ((value - low) / (high - low)) * (to - from);
   return Object.assign(scale, {

@@ -141,7 +141,10 @@ function topicsSection(run) {
   };
   return [
     paragraph(
-      "Prominent words are the most probable in a topic. Characteristic words are those that most surely mean it.",
+      "Prominent words are the most probable in a topic. ",
+      "Characteristic words are those that most surely mean it. ",
+      details.documents &&
+        "Typical documents have the largest share of it, and go by their id and metadata.",
     ),
     html(
       "div",

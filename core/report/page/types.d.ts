@@ -59,6 +59,7 @@ interface Overview {
 }
 
 interface Topic {
+  name: string[];
   anchor?: string;
   weight?: number;
   words: string[];
