@@ -2,8 +2,8 @@
 #include "cli/bundled.h"
 #include "cli/choice.h"
 #include "cli/input.h"
-#include "yaml/tree.h"
 #include "report/report.h"
+#include "yaml/tree.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -50,8 +50,10 @@ static bool parse_topics(const char *text, GArray *candidates, GError **error)
     for (char **item = items; *item; item++) {
         gint64 number = 0;
         if (!g_ascii_string_to_signed(g_strstrip(*item), 10, 1, G_MAXINT, &number, NULL))
-            return usage_error(error, "--topics takes whole numbers of at least 1, not '%s'",
-                               *item);
+            return usage_error(error,
+                               "--topics takes a whole number of at least 1, or several to choose "
+                               "from, as in 10,20,40; not '%s'",
+                               text);
         const int topics = (int)number;
         for (guint i = 0; i < candidates->len; i++)
             if (g_array_index(candidates, int, i) == topics)
@@ -99,8 +101,11 @@ static bool parse_arguments(Fit *fit, char ***arguments, GError **error)
          NULL},
         {0},
     };
-    GOptionGroup *group = input_flags_add(&fit->input, run_flags_group(&fit->run, RUN_INTO_FOLDER));
-    if (!command_parse(&fit_command, entries, group, arguments, 1, 1, error))
+    GOptionGroup *group = run_flags_group(&fit->run);
+    g_option_group_add_entries(group, entries);
+    input_flags_add(group, &fit->input);
+    run_flags_add(group, &fit->run, RUN_INTO_FOLDER);
+    if (!command_parse(&fit_command, NULL, group, arguments, 1, 1, error))
         return false;
     g_autofree char *anchors = fit->anchors ? anchors_yaml(fit->anchors) : NULL;
     if (anchors)

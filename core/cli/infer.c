@@ -67,7 +67,9 @@ static const Node *run_next_node(Inference *inference)
     kedge_auto StageRecord *record =
         stage_run(context_workshop(inference->context), &call, &values);
     if (record->error) {
-        context_fail_with(inference->context, record->error->code, "%s", record->error->message);
+        context_fail_with(inference->context, record->error->code, "%s%s",
+                          node_gives(node, KEDGE_MODEL) ? "cannot open the model: " : "",
+                          record->error->message);
         return NULL;
     }
     g_ptr_array_add(inference->outputs, values);
@@ -146,28 +148,44 @@ static bool infer(const Plan *plan, const RunFlags *flags, GError **error)
     else if (kedge_ok(context))
         write_proportions(&inference);
     fflush(stdout);
-    summarise(&inference);
+    if (kedge_ok(context))
+        summarise(&inference);
     return context_check(context, error);
+}
+
+static Plan *load_plan(Registry *registry, const char *model, const char *path, InputFlags *input,
+                       RunFlags *flags, GError **error)
+{
+    kedge_auto ModelFolder *folder = training_input_open(model);
+    kedge_auto ModelFolder *misplaced = folder ? NULL : training_input_open(path);
+    if (misplaced) {
+        usage_error(error, "%s is a model, which comes first; write 'kedge infer MODEL INPUT'",
+                    path);
+        return NULL;
+    }
+    input->likely_format = training_input_format(folder);
+    g_autoptr(GString) pipeline = g_string_new(infer_yaml);
+    if (!input_insert(pipeline, "prepare", path, input, flags, registry, error))
+        return NULL;
+    g_autofree char *model_yaml = yaml_literal(model);
+    overrides_prepend(flags, "model.path", model_yaml);
+    training_input_reuse_columns(folder, registry, pipeline->str, input, flags);
+    return bundled_load(registry, "infer.yaml", pipeline->str, flags, error);
 }
 
 static bool run(char ***arguments, GError **error)
 {
     g_auto(RunFlags) flags = {0};
     g_auto(InputFlags) input = {0};
-    GOptionGroup *group = input_flags_add(&input, run_flags_group(&flags, RUN_IN_MEMORY));
+    GOptionGroup *group = run_flags_group(&flags);
+    input_flags_add(group, &input);
+    run_flags_add(group, &flags, RUN_IN_MEMORY);
     if (!command_parse(&infer_command, NULL, group, arguments, 2, 2, error))
         return false;
 
     kedge_auto Registry *registry = registry_new();
-    kedge_auto TrainingInput *training = training_input_load((*arguments)[1]);
-    input.likely_format = training_input_format(training);
-    g_autoptr(GString) pipeline = g_string_new(infer_yaml);
-    if (!input_insert(pipeline, "prepare", (*arguments)[2], &input, &flags, registry, error))
-        return false;
-    g_autofree char *path = yaml_literal((*arguments)[1]);
-    overrides_prepend(&flags, "model.path", path);
-    training_input_reuse_columns(training, registry, pipeline->str, &input, &flags);
-    kedge_auto Plan *plan = bundled_load(registry, "infer.yaml", pipeline->str, &flags, error);
+    kedge_auto Plan *plan =
+        load_plan(registry, (*arguments)[1], (*arguments)[2], &input, &flags, error);
     if (!plan)
         return false;
     if (!((const Run *)plan->runs->pdata[0])->proportions.node)

@@ -14,7 +14,7 @@ void input_flags_clear(InputFlags *flags)
     g_strfreev(flags->text);
 }
 
-GOptionGroup *input_flags_add(InputFlags *flags, GOptionGroup *group)
+void input_flags_add(GOptionGroup *group, InputFlags *flags)
 {
     const GOptionEntry entries[] = {
         {"format", 0, 0, G_OPTION_ARG_STRING, &flags->format,
@@ -28,7 +28,6 @@ GOptionGroup *input_flags_add(InputFlags *flags, GOptionGroup *group)
         {0},
     };
     g_option_group_add_entries(group, entries);
-    return group;
 }
 
 /* A stage given whole by --set needs no guess, and must not fail for want of one. */

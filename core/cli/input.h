@@ -13,8 +13,8 @@ typedef struct {
 void input_flags_clear(InputFlags *flags);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(InputFlags, input_flags_clear)
 
-/* Adds to `group`, and returns it, the options that fill `flags`, which start zeroed. */
-GOptionGroup *input_flags_add(InputFlags *flags, GOptionGroup *group);
+/* Adds the options that fill `flags`, which start zeroed. */
+void input_flags_add(GOptionGroup *group, InputFlags *flags);
 
 /* Makes the stage `read` of `pipeline` read `path`, and says how. If that gives counts, drops
  * `text_stage`, which would have counted. */

@@ -7,8 +7,9 @@ extern const Command run_command;
 static bool run(char ***arguments, GError **error)
 {
     g_auto(RunFlags) flags = {0};
-    if (!command_parse(&run_command, NULL, run_flags_group(&flags, RUN_INTO_FOLDER), arguments, 1,
-                       1, error))
+    GOptionGroup *group = run_flags_group(&flags);
+    run_flags_add(group, &flags, RUN_INTO_FOLDER);
+    if (!command_parse(&run_command, NULL, group, arguments, 1, 1, error))
         return false;
 
     const PlanRequest request = {

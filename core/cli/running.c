@@ -50,7 +50,14 @@ static gboolean after_parsing(GOptionContext *parser G_GNUC_UNUSED,
     return !flags->out || *flags->out || usage_error(error, "--out needs a folder's name");
 }
 
-GOptionGroup *run_flags_group(RunFlags *flags, RunTarget target)
+GOptionGroup *run_flags_group(RunFlags *flags)
+{
+    GOptionGroup *group = g_option_group_new("run", "", "", flags, NULL);
+    g_option_group_set_parse_hooks(group, NULL, after_parsing);
+    return group;
+}
+
+void run_flags_add(GOptionGroup *group, RunFlags *flags, RunTarget target)
 {
     /* File names pass as they are, where strings would be converted from the locale's encoding. */
     const GOptionEntry for_folders[] = {
@@ -79,12 +86,9 @@ GOptionGroup *run_flags_group(RunFlags *flags, RunTarget target)
          "Show warnings, but no progress and no notes", NULL},
         {0},
     };
-    GOptionGroup *group = g_option_group_new("run", "", "", flags, NULL);
+    g_option_group_add_entries(group, for_all);
     if (target == RUN_INTO_FOLDER)
         g_option_group_add_entries(group, for_folders);
-    g_option_group_add_entries(group, for_all);
-    g_option_group_set_parse_hooks(group, NULL, after_parsing);
-    return group;
 }
 
 /* "a.b.csv.gz" gives "a.b", and "mail/x*.txt" gives "mail". */

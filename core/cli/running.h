@@ -23,8 +23,10 @@ typedef enum {
     RUN_INTO_FOLDER, /* and --out, --only, --repeat, --trust, --distribute */
 } RunTarget;
 
-/* The options that fill `flags`, which start zeroed, for command_parse(). */
-GOptionGroup *run_flags_group(RunFlags *flags, RunTarget target);
+/* A group for command_parse(), and the options in it that fill `flags`, which start zeroed. What a
+ * command adds between the two calls comes first in its --help. */
+GOptionGroup *run_flags_group(RunFlags *flags);
+void run_flags_add(GOptionGroup *group, RunFlags *flags, RunTarget target);
 
 /* Unless --out was given, sets it to results/NAME after the pipeline or input at `path`. */
 void run_flags_default_out(RunFlags *flags, const char *path);

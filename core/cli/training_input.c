@@ -2,14 +2,9 @@
 
 #include "cli/bundled.h"
 #include "runtime/stage.h"
-#include "values/model_folder.h"
 #include "yaml/tree.h"
 
 #include <kedge/text.h>
-
-struct TrainingInput {
-    ModelFolder *folder; /* or NULL */
-};
 
 static KedgeContext *silent_context(void)
 {
@@ -17,39 +12,31 @@ static KedgeContext *silent_context(void)
     return context_new(workshop, NULL, NULL);
 }
 
-static void training_input_clear(void *data)
-{
-    kedge_unref(((TrainingInput *)data)->folder);
-}
-
-TrainingInput *training_input_load(const char *model)
+ModelFolder *training_input_open(const char *model)
 {
     kedge_auto KedgeContext *context = silent_context();
-    TrainingInput *training = kedge_object_new(sizeof *training, training_input_clear);
-    training->folder = model_folder_open(context, model);
-    return training;
+    return model_folder_open(context, model);
 }
 
-static const char *recall(const TrainingInput *training, const char *key)
+static const char *recall(const ModelFolder *model, const char *key)
 {
-    return training->folder ? json_string_value(json_object_get(training->folder->recipe, key))
-                            : NULL;
+    return model ? json_string_value(json_object_get(model->recipe, key)) : NULL;
 }
 
-const char *training_input_format(const TrainingInput *training)
+const char *training_input_format(const ModelFolder *model)
 {
-    return recall(training, "read.format");
+    return recall(model, "read.format");
 }
 
 /* The columns of the text as a YAML list, for g_free(). */
-static char *text_columns(const TrainingInput *training)
+static char *text_columns(const ModelFolder *model)
 {
     GString *list = g_string_new("[");
     for (int number = 1;; number++) {
         g_autofree char *key = g_strdup_printf("read.text_column.%d", number);
-        if (!recall(training, key))
+        if (!recall(model, key))
             return g_string_free(g_string_append_c(list, ']'), false);
-        g_autofree char *name = yaml_literal(recall(training, key));
+        g_autofree char *name = yaml_literal(recall(model, key));
         g_string_append_printf(list, "%s%s", number > 1 ? ", " : "", name);
     }
 }
@@ -90,18 +77,17 @@ static bool try_setting(Registry *registry, const char *pipeline, RunFlags *flag
     return opens || !plan;
 }
 
-void training_input_reuse_columns(const TrainingInput *training, Registry *registry,
+void training_input_reuse_columns(const ModelFolder *model, Registry *registry,
                                   const char *pipeline, const InputFlags *input, RunFlags *flags)
 {
     kedge_auto KedgeContext *context = command_context();
-    const char *text = recall(training, "read.text_column.1"),
-               *id = recall(training, "read.id_column.1");
-    g_autofree char *text_yaml = text_columns(training), *id_yaml = id ? yaml_literal(id) : NULL;
+    const char *text = recall(model, "read.text_column.1"), *id = recall(model, "read.id_column.1");
+    g_autofree char *text_yaml = text_columns(model), *id_yaml = id ? yaml_literal(id) : NULL;
     if (text && !input->text && !try_setting(registry, pipeline, flags, "text", text_yaml))
         kedge_warn(context,
                    "the model's text came from '%s'%s, which cannot be read here, so the column is "
                    "guessed; name it with --text",
-                   text, recall(training, "read.text_column.2") ? " and more" : "");
+                   text, recall(model, "read.text_column.2") ? " and more" : "");
     if (id && !input->id)
         try_setting(registry, pipeline, flags, "id", id_yaml);
 }

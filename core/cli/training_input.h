@@ -2,16 +2,15 @@
 #pragma once
 
 #include "cli/input.h"
+#include "values/model_folder.h"
 
-/* An object, which is empty for a model that cannot be opened or was made elsewhere. */
-typedef struct TrainingInput TrainingInput;
-
-TrainingInput *training_input_load(const char *model);
+/* NULL, in silence, unless `model` is a folder that holds one. The functions below accept that. */
+ModelFolder *training_input_open(const char *model);
 
 /* The format of the model's input if a few lines of it pass for text, as baskets do; or NULL. */
-const char *training_input_format(const TrainingInput *training);
+const char *training_input_format(const ModelFolder *model);
 
 /* Adds overrides to `flags` by which the stage `read` of `pipeline` takes its text and ids from the
  * same columns, unless `input` names others or the input lacks them. */
-void training_input_reuse_columns(const TrainingInput *training, Registry *registry,
+void training_input_reuse_columns(const ModelFolder *model, Registry *registry,
                                   const char *pipeline, const InputFlags *input, RunFlags *flags);

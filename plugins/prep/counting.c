@@ -162,6 +162,7 @@ KedgeCorpus *count_words(KedgeContext *context, const KedgeText *text, const Rec
         spellings_vocabulary(context, counting->spellings, known);
     if (!vocabulary)
         return NULL;
+    kedge_clear(&counting->spellings);
     const int64_t rows = recipe->chunk ? counting->owners.length : counting->documents;
     kedge_auto KedgeSparse *counts =
         kedge_sparse_builder_finish(counting->builder, rows, kedge_vocabulary_size(vocabulary));

@@ -6,9 +6,11 @@ import random
 import signal
 import subprocess
 import unicodedata
+from collections import Counter
 from pathlib import Path
 
 from harness import KEDGE, ROOT, cases, kedge, main, read_lines, read_tsv, test, write
+from survey import answers, write_survey
 from texts import THEMES, themed, write_texts
 
 RUN = Path("out/runs/default")
@@ -52,6 +54,21 @@ def answers_give_one_topic_for_each_theme():
 
 
 @test
+def a_survey_gives_its_themes_their_number_and_no_shares_for_blanks():
+    assert "Suggested: 6 " in fit(write_survey("answers.csv", 1500), topics="4,6,10").stdout
+    rows = list(zip(answers(1500), read_tsv(RUN / "documents.tsv"), strict=True))
+    assert not any(row["topic_1"] for (_, themes, _), row in rows if not themes)
+    pairs = Counter(
+        (themes[0], main_topic(row))
+        for (_, themes, _), row in rows
+        if len(themes) == 1 and row["topic_1"]
+    )
+    best = dict(pairs.most_common(6))
+    assert len({theme for theme, _ in best}) == len({topic for _, topic in best}) == 6
+    assert sum(best.values()) > 0.95 * pairs.total()
+
+
+@test
 def capitals_decomposed_accents_threads_and_standard_input_change_nothing():
     assert fit(write_answers(), "--quiet", "--threads", 1).stderr == ""
     expected = model()
@@ -63,6 +80,13 @@ def capitals_decomposed_accents_threads_and_standard_input_change_nothing():
 
 @cases(
     ("hindi", " ", "किताब कक्षा परीक्षा शिक्षक", "सिंचाई बारिश खेती किसान", "टीम खिलाड़ी मैदान जीत"),
+    (
+        "greek",
+        " ",
+        "μαθητής δάσκαλος τάξη βαθμός",
+        "αγρός σπόρος βροχή θερισμός",
+        "αγώνας νίκη ομάδα παίκτης",
+    ),
     ("chinese", "", "老师 学生 教室 学校", "经济 股票 利率 银行", "球员 冠军 比赛 足球"),
 )
 def other_scripts_give_whole_words(_name, space, *themes):
@@ -115,7 +139,7 @@ def only_stop_words_is_an_error_that_names_the_parameter():
 @cases(
     ("no topics", [], "--topics 20"),
     ("zero", ["--topics", "0"], "at least 1"),
-    ("a word", ["--topics", "3,many"], "'many'"),
+    ("a word", ["--topics", "3,many"], "'3,many'"),
     ("twice", ["--topics", "3,3"], "twice"),
     ("two ways", ["--topics", "2,3", "--set", "topics=4"], "keep one"),
     ("a slip", ["--topics", "3", "--set", "curate.word=5"], "words"),
@@ -181,23 +205,23 @@ def a_choice_between_like_perplexities_says_so():
     assert "hardly tells them apart" in fit("planted", *planted, topics="5,6").stdout
 
 
-def write_survey(name, rows, header='who,"what, $5",more'):
+def write_table(name, rows, header='who,"what, $5",more'):
     return write(name, "\n".join([header, *rows]) + "\n")
 
 
 @cases(("guessed", []), ("named", ["--text", "what, $5", "--id", "who"]))
 def infer_reads_the_columns_that_the_model_was_fitted_to(_name, flags):
     rows = [f"r{i},{' '.join(words)},no" for i, (_, words) in enumerate(themed(90))]
-    fit(write_survey("survey.csv", rows), *flags)
+    fit(write_table("survey.csv", rows), *flags)
     assert kedge("infer", "out", "survey.csv").stdout == (RUN / "documents.tsv").read_text()
 
-    new = write_survey("new.csv", ["r1,oven,a violin and a cello played the sonata"] * 2)
+    new = write_table("new.csv", ["r1,oven,a violin and a cello played the sonata"] * 2)
     by_default = kedge("infer", "out", new).stdout
     assert by_default == kedge("infer", "out", new, "--text", "what, $5").stdout
     assert by_default != kedge("infer", "out", new, "--text", "more").stdout
     assert by_default != kedge("infer", "out", new, "--set", "read.text=more").stdout
 
-    renamed = kedge("infer", "out", write_survey("other.csv", ["a,oven"], "id,text"), "--quiet")
+    renamed = kedge("infer", "out", write_table("other.csv", ["a,oven"], "id,text"), "--quiet")
     assert "what, $5" in renamed.stderr and "--text" in renamed.stderr
     assert renamed.stdout.split()[-3:] == by_default.split()[-3:]
 
@@ -268,7 +292,9 @@ def infer_stems_new_spellings_and_counts_unknown_words():
 def infer_prints_nothing_for_a_missing_model_or_a_faulty_input():
     source = write_answers()
     assert "nowhere" in kedge("infer", "nowhere", source, status=1).stderr
+    assert "cannot open the model: " in kedge("infer", source, source, status=1).stderr
     fit(source)
+    assert "comes first" in kedge("infer", source, "out", status=2).stderr
     result = kedge("infer", "out", write("new.jsonl", '{"text": "oven"}\n{"text": \n'), status=1)
     assert "new.jsonl:2" in result.stderr and result.stdout == ""
 
