@@ -142,6 +142,7 @@ def only_stop_words_is_an_error_that_names_the_parameter():
     ("a word", ["--topics", "3,many"], "'3,many'"),
     ("twice", ["--topics", "3,3"], "twice"),
     ("two ways", ["--topics", "2,3", "--set", "topics=4"], "keep one"),
+    ("no scores", ["--topics", "2,3", "--set", "heldout=null"], "reports perplexity"),
     ("a slip", ["--topics", "3", "--set", "curate.word=5"], "words"),
 )
 def a_wrong_command_line_is_refused(_name, arguments, message):
@@ -165,6 +166,12 @@ def the_printed_pipeline_gives_the_same_model(_name, arguments, as_written):
     printed = model()
     fit(source, "--no-cache", *arguments)
     assert model() == printed
+
+
+@test
+def the_printed_trials_are_an_experiment():
+    kedge("run", write("trials.yaml", fit(write_answers(), "--print", topics="2,3").stdout))
+    assert [row["topics"] for row in read_tsv("results/trials/runs.tsv")] == ["2", "3"]
 
 
 @test
@@ -294,6 +301,7 @@ def infer_prints_nothing_for_a_missing_model_or_a_faulty_input():
     assert "nowhere" in kedge("infer", "nowhere", source, status=1).stderr
     assert "cannot open the model: " in kedge("infer", source, source, status=1).stderr
     fit(source)
+    assert "no stage" in kedge("infer", "out", source, "--set", "infer=null", status=2).stderr
     assert "comes first" in kedge("infer", source, "out", status=2).stderr
     result = kedge("infer", "out", write("new.jsonl", '{"text": "oven"}\n{"text": \n'), status=1)
     assert "new.jsonl:2" in result.stderr and result.stdout == ""
