@@ -3,13 +3,16 @@
 #include "plugin/probe.h"
 
 #include "base/context.h"
-#include "yaml/tree.h"
 #include "plugin/survey.h"
+#include "yaml/tree.h"
 
 #include <string.h>
 
 /* Below this a probe only guesses, and does not single a file out from its neighbours. */
 enum { CONVINCING = 70 };
+
+/* So many files may go with a data set, whatever their size: a README, a licence and the like. */
+enum { FEW_COMPANIONS = 3 };
 
 typedef struct {
     KedgeContext *context;
@@ -125,21 +128,43 @@ static ReaderChoice *choice_new(const ReaderRequest *request, const Plugin *plug
     g_string_append(sentence, " (to change that, use --format or --set read.PARAMETER=VALUE)");
 
     ReaderChoice *choice = kedge_object_new(sizeof *choice, choice_clear);
-    *choice = (ReaderChoice){plugin, g_string_free(stage, false), g_string_free(sentence, false),
-                             .items = g_strcmp0(setting(request, settings, "unit"), "item") == 0};
+    *choice = (ReaderChoice){plugin, g_string_free(stage, false), g_string_free(sentence, false)};
     return choice;
 }
 
-static guint count_files(const GArray *verdicts, const Plugin *plugin)
+typedef struct {
+    guint files;
+    size_t bytes;
+} Amount;
+
+/* Of the files that go to a reader. */
+static Amount amount_for(const GArray *verdicts, const Plugin *plugin)
 {
-    guint files = 0;
-    for (guint i = 0; i < verdicts->len; i++)
-        files += g_array_index(verdicts, Verdict, i).plugin == plugin;
-    return files;
+    Amount amount = {0};
+    for (guint i = 0; i < verdicts->len; i++) {
+        const Verdict *verdict = &g_array_index(verdicts, Verdict, i);
+        if (verdict->plugin == plugin)
+            amount = (Amount){amount.files + 1, amount.bytes + verdict->bytes};
+    }
+    return amount;
+}
+
+/* Ranks by the files that have a verdict's reader, and then by those that have as many settings,
+ * so that a README does not decide how the mail beside it is read. */
+static guint support(const GArray *verdicts, const Verdict *verdict)
+{
+    guint alike = 0;
+    for (guint i = 0; i < verdicts->len && verdict->plugin; i++) {
+        const Verdict *other = &g_array_index(verdicts, Verdict, i);
+        alike += other->plugin == verdict->plugin &&
+                 g_hash_table_size(other->settings) == g_hash_table_size(verdict->settings);
+    }
+    return amount_for(verdicts, verdict->plugin).files * (SURVEYED_FILES + 1) + alike;
 }
 
 typedef struct {
     const Verdict *surest, *largest, *commonest;
+    size_t bytes; /* of all files */
 } Leaders;
 
 static Leaders find_leaders(const GArray *verdicts)
@@ -151,21 +176,24 @@ static Leaders find_leaders(const GArray *verdicts)
             leaders.surest = verdict;
         if (verdict->bytes > leaders.largest->bytes)
             leaders.largest = verdict;
-        if (count_files(verdicts, verdict->plugin) >
-            count_files(verdicts, leaders.commonest->plugin))
+        if (support(verdicts, verdict) > support(verdicts, leaders.commonest))
             leaders.commonest = verdict;
+        leaders.bytes += verdict->bytes;
     }
     return leaders;
 }
 
 /* Whether the surest file holds the data, and other kinds of file, such as a vocabulary or a
- * README, only go with it. */
+ * README, only go with it. A table that describes the texts beside it does not. */
 static bool stands_out(const GArray *verdicts, Leaders leaders)
 {
     const Plugin *plugin = leaders.surest->plugin;
-    return leaders.surest->sureness >= CONVINCING && verdicts->len < SURVEYED_FILES &&
-           count_files(verdicts, plugin) < verdicts->len &&
-           (leaders.largest->plugin == plugin || takes(plugin, "vocabulary"));
+    const Amount own = amount_for(verdicts, plugin);
+    const guint others = verdicts->len - own.files;
+    if (leaders.surest->sureness < CONVINCING || verdicts->len == SURVEYED_FILES || others == 0)
+        return false;
+    return takes(plugin, "vocabulary") || 5 * own.bytes > 4 * leaders.bytes ||
+           (leaders.largest->plugin == plugin && others <= FEW_COMPANIONS);
 }
 
 /* A file, such as a README, that is clearly not in the format of most others; or NULL. */
@@ -203,7 +231,7 @@ static ReaderChoice *choose(const Chooser *chooser, const char *path)
         verdict = leaders.surest;
     } else if (stands_out(verdicts, leaders)) {
         verdict = leaders.surest;
-        if (count_files(verdicts, verdict->plugin) == 1 &&
+        if (amount_for(verdicts, verdict->plugin).files == 1 &&
             g_file_test(verdict->path, G_FILE_TEST_IS_REGULAR))
             return choose(chooser, verdict->path);
         return refuse_mixture(context, path, verdict);

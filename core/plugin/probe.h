@@ -16,7 +16,6 @@ typedef struct {
     const Plugin *plugin;
     char *stage;    /* the whole stage as one line of YAML: "{use: read.csv, path: ...}" */
     char *sentence; /* what was chosen, and how to choose otherwise */
-    bool items;     /* whether the data is baskets, ratings, genes or the like, and no language */
 } ReaderChoice;
 
 /* Reads the start of the input. Fails with KEDGE_ERROR_USAGE for an unknown format, or an option

@@ -1,4 +1,6 @@
-/* Baskets: a line for each, with the names of its items between separators. */
+/* Baskets, each a list of the names of its items. The list is a line, perhaps after an id, or one
+ * cell in a row of a table. Any other columns become metadata. */
+#include "basket_shape.h"
 #include "items.h"
 #include "names.h"
 #include "table.h"
@@ -6,58 +8,188 @@
 #include <string.h>
 
 typedef struct {
-    const char *path, *separator, *quote;
-    int skip;
+    const char *path, *items, *id;
     Unit unit;
+    const char *separator, *quote;
+    Header header;
+    int skip;
     const char *encoding;
 } Options;
 
 static const KedgeParam params[] = {
     READ_PARAM_PATH(Options),
-    READ_PARAM_SEPARATOR(Options),
-    READ_PARAM_QUOTE(Options),
-    READ_PARAM_SKIP(Options),
+    KEDGE_PARAM_STRING(Options, items, "auto",
+                       "The column whose cells list the items, by name or number; none if each "
+                       "line is a list"),
+    KEDGE_PARAM_STRING(Options, id, "auto", "The column of ids, or none"),
     READ_PARAM_UNIT(Options, "item"),
-    READ_PARAM_ENCODING(Options),
+    TABLE_PARAMS(Options),
     {0},
 };
 
-/* The commonest of the usual separators. Lacking all, items are single words or numbers. */
-static const char *guess_separator(const char *head)
+typedef struct {
+    Counts *counts;
+    const Options *options;
+    bool noted; /* whether the user has been told how a file is read */
+} Reader;
+
+static void add_item(Counts *counts, const char *name)
 {
-    static const char *const separators[] = {"\t", ";", "|", ","};
-    const char *best = " ";
-    int most = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(separators); i++) {
-        int count = 0;
-        for (const char *next = head; (next = strchr(next, *separators[i])); next++)
-            count++;
-        if (count > most) {
-            most = count;
-            best = separators[i];
-        }
-    }
-    return best;
+    const int32_t column = item_column(counts, name);
+    if (column >= 0)
+        counts_add(counts, column, 1);
 }
 
-static void read_file(Counts *counts, const Options *options)
+/* Baskets on lines */
+
+/* Only the first column can hold ids, since lines have no others in common. */
+static bool apply_id(const Reader *reader, const Sample *sample, Margins *margins)
 {
-    skip_lines(counts->source, options->skip);
-    g_autofree char *head = kedge_source_peek(counts->source);
+    const char *id = reader->options->id;
+    if (g_str_equal(id, "none")) {
+        margins->ids = false;
+        margins->columns *= margins->header;
+    } else if (!g_str_equal(id, "auto") && sample->rows->len > 0) {
+        const bool named = !g_str_equal(id, "1");
+        if (named && g_ascii_strcasecmp(id, sample_cell(sample, 0, 0)) != 0)
+            return kedge_source_fail_at(reader->counts->source, 0,
+                                        "each line is a basket, so 'id' can be only its first "
+                                        "column, as 1 or by name, and not '%s'",
+                                        id);
+        *margins = (Margins){margins->header || named, MAX(margins->columns, 1), true};
+    }
+    return true;
+}
+
+static void note_lines(const Table *table, Margins margins)
+{
+    const char *separator = table->dialect.separator;
+    g_autofree char *parted = g_strdup_printf("separator '%s'", separator_name(separator));
+    kedge_note(table->context,
+               "%s: a basket on each line, %s, %s, %s (set 'separator', 'header' and 'id' to "
+               "change that)",
+               kedge_source_file_path(table->source), *separator ? parted : "of one item",
+               margins.header ? "a header" : "no header", margins.ids ? "ids first" : "no ids");
+}
+
+static void read_lines(Reader *reader, const char *head)
+{
+    const Options *options = reader->options;
+    Counts *counts = reader->counts;
+    const char *hint = separator_hint(head);
     const Dialect dialect =
-        dialect_given(options->separator, options->quote, guess_separator(head));
+        dialect_given(options->separator, options->quote, hint ? hint : guess_item_separator(head));
+    kedge_auto Sample *sample = sample_new(head, dialect);
     kedge_auto Table *table = table_open_ragged(counts->context, counts->source, dialect);
+    Margins margins = find_margins(sample, options->header);
+    if (!apply_id(reader, sample, &margins) || (margins.header && !table_next(table)))
+        return;
+    if (!reader->noted)
+        note_lines(table, margins);
+
+    const Record *record = table->record;
+    g_autoptr(GArray) fields = fields_new();
     table_seek_share(table);
     while (table_next(table)) {
         if (!kedge_source_in_share(counts->source))
             continue;
-        for (int cell = 0; cell < record_width(table->record); cell++) {
-            const int32_t column = item_column(counts, record_cell(table->record, cell));
-            if (column >= 0)
-                counts_add(counts, column, 1);
-        }
-        counts_end_row(counts);
+        g_array_set_size(fields, 0);
+        for (int cell = margins.ids; cell < record_width(record); cell++)
+            if (cell < margins.columns)
+                add_field(fields, sample_cell(sample, 0, cell), record_cell(record, cell));
+            else
+                add_item(counts, record_cell(record, cell));
+        items_end_row(counts, margins.ids ? record_cell(record, 0) : "", fields);
     }
+}
+
+/* Baskets in the cells of a table */
+
+/* Python quotes the items of a list with ', and with " those that hold one. */
+static void add_list(Counts *counts, Record *items, const char *separator, const char *cell)
+{
+    g_autofree char *list = without_brackets(cell);
+    const Dialect dialect = {separator, *list == '\'' ? '\'' : '"'};
+    if (record_add_line(items, &dialect, list) != RECORD_WHOLE) {
+        kedge_source_fail(counts->source, "a quote in the list of items does not close");
+        return;
+    }
+    for (int i = 0; i < record_width(items); i++) {
+        const char *name = record_cell(items, i);
+        const size_t length = record_cell_length(items, i);
+        const bool quoted = length > 1 && strchr("'\"", *name) && name[length - 1] == *name;
+        g_autofree char *inside = quoted ? g_strndup(name + 1, length - 2) : NULL;
+        add_item(counts, quoted ? inside : name);
+    }
+}
+
+static int choose_id(const Table *table, const char *id, int lists)
+{
+    const Layout *layout = table->layout;
+    if (!is_one_of(id, "auto|none"))
+        return table_column(table, "id", id);
+    if (g_str_equal(id, "none"))
+        return -1;
+    const bool all_differ = layout->profiles[0].distinct == layout->profiles[0].filled;
+    return layout->id < 0 && lists > 0 && all_differ ? 0 : layout->id;
+}
+
+static void read_cells(Reader *reader, Table *table, int lists)
+{
+    Counts *counts = reader->counts;
+    const Layout *layout = table->layout;
+    const char *separator = guess_list_separator(layout, lists);
+    const int id = choose_id(table, reader->options->id, lists);
+    if (!reader->noted && kedge_ok(table->context)) {
+        g_autofree char *ids = describe_ids(id < 0 ? NULL : layout->names[id]);
+        g_autofree char *choices = g_strdup_printf(
+            "items from '%s' with separator '%s', %s (set 'items' and 'id' to change that)",
+            layout->names[lists], separator_name(separator), ids);
+        table_note(table, choices);
+    }
+
+    kedge_auto Record *items = record_new();
+    g_autoptr(GArray) fields = fields_new();
+    table_seek_share(table);
+    while (table_next(table)) {
+        if (!kedge_source_in_share(counts->source))
+            continue;
+        g_array_set_size(fields, 0);
+        for (int column = 0; column < layout->used_width; column++)
+            if (column != lists && column != id)
+                add_field(fields, layout->names[column], record_cell(table->record, column));
+        add_list(counts, items, separator, record_cell(table->record, lists));
+        items_end_row(counts, id < 0 ? "" : record_cell(table->record, id), fields);
+    }
+}
+
+static int guess_lists(const Options *options, const char *head)
+{
+    kedge_auto Sample *sample = sample_guess(head, options->separator, options->quote);
+    kedge_auto Layout *layout = layout_new(sample, options->header, NULL);
+    return find_list_column(layout);
+}
+
+static void read_file(Reader *reader)
+{
+    const Options *options = reader->options;
+    KedgeSource *source = reader->counts->source;
+    skip_lines(source, options->skip);
+    g_autofree char *head = kedge_source_peek(source);
+    const bool named = !is_one_of(options->items, "auto|none");
+    int lists = g_str_equal(options->items, "auto") ? guess_lists(options, head) : -1;
+    if (!named && lists < 0) {
+        read_lines(reader, head);
+        return;
+    }
+
+    const char *expected[] = {named ? options->items : NULL, NULL};
+    const TableFormat format = {options->separator, options->quote, options->header, 0, expected};
+    kedge_auto Table *table = table_open(reader->counts->context, source, &format);
+    if (table && named)
+        lists = table_column(table, "items", options->items);
+    if (table && lists >= 0)
+        read_cells(reader, table, lists);
 }
 
 static bool run(KedgeContext *context, const void *data)
@@ -67,57 +199,11 @@ static bool run(KedgeContext *context, const void *data)
         items_open(context, options->path, options->unit, options->encoding);
     if (!counts || !dialect_check(context, options->separator, options->quote))
         return false;
-    while (kedge_source_next_file(counts->source))
-        read_file(counts, options);
+    for (Reader reader = {counts, options}; kedge_source_next_file(counts->source);
+         reader.noted = true)
+        read_file(&reader);
     kedge_vocabulary_set_recipe(counts->vocabulary, "read.format", "baskets");
     return items_output(counts, counts->rows);
-}
-
-/* What the cells of a sample are like. */
-typedef struct {
-    int cells, numbers, long_ones;
-    int wandering; /* cells whose value first came in another column */
-    int doubled;   /* cells whose value came earlier in their row */
-} Census;
-
-typedef struct {
-    guint row;  /* where a value came last */
-    int column; /* where it came first */
-} Sighting;
-
-static Census take_census(const Sample *sample)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    Census census = {0};
-    for (guint row = 0; row < sample->rows->len; row++) {
-        for (int column = 0; column < sample_row_width(sample, row); column++) {
-            char *cell = sample_row(sample, row)[column];
-            if (!*cell)
-                continue;
-            census.cells++;
-            census.numbers += is_number(cell);
-            census.long_ones += count_words(cell) > 6;
-            Sighting *sighting = g_hash_table_lookup(seen, cell);
-            if (!sighting) {
-                g_hash_table_insert(seen, cell,
-                                    g_memdup2(&(Sighting){row, column}, sizeof *sighting));
-                continue;
-            }
-            census.wandering += sighting->column != column;
-            census.doubled += sighting->row == row;
-            sighting->row = row;
-        }
-    }
-    return census;
-}
-
-/* "Item 1, Item 2, ...", as a spreadsheet of baskets has on top. */
-static bool has_numbered_header(const Sample *sample)
-{
-    char **cells = sample_row(sample, 0);
-    return cells[1] && (all_match("(?i)^(item|product|v|x)[ _.]?\\d+$", cells + 1) ||
-                        (g_str_equal(cells[0], "0") && g_str_equal(cells[1], "1") &&
-                         !is_number(sample_cell(sample, 1, 0))));
 }
 
 /* A table with faulty rows can look like baskets, but must get its error. */
@@ -125,35 +211,21 @@ static bool has_table_header(const Sample *sample)
 {
     for (char **cell = sample_row(sample, 0); *cell; cell++)
         if (is_one_of(*cell, TEXT_NAMES "|" ID_NAMES))
-            return true;
+            return !find_margins(sample, HEADER_AUTO).header;
     return false;
 }
 
-/* In a table a value keeps to its column, and in prose what stands between commas is long and
- * seldom comes again. Numbers wander in tables too, so those must come in rows of uneven length. */
-static int probe(const KedgeProbe *input, GHashTable *settings)
+static int probe(const KedgeProbe *input, GHashTable *settings G_GNUC_UNUSED)
 {
-    const char *separator = guess_separator(input->head);
-    kedge_auto Sample *sample = sample_new(input->head, (Dialect){separator, '"'});
-    const Census census = take_census(sample);
-    suggest(settings, "separator", separator_name(separator));
-    suggest(settings, "unit", "item");
-    if (sample->rows->len > 1 && has_numbered_header(sample))
-        suggest(settings, "skip", "1");
-
-    const bool short_cells = 20 * census.long_ones <= census.cells;
-    const bool numeric = 2 * census.numbers > census.cells;
-    const bool names = *separator != ' ' || census.numbers == census.cells;
-    const bool uneven = sample_regularity(sample) < 0.8;
-    const bool wander = (uneven ? 10 : 3) * census.wandering > census.cells;
-    const bool by_content = sample->rows->len >= 3 && short_cells && names && wander &&
-                            (uneven || (!numeric && 3 * census.doubled < census.cells));
-    if (by_content && !has_table_header(sample))
+    const Dialect dialect = {guess_item_separator(input->head), '"'};
+    kedge_auto Sample *lines = sample_new(input->head, dialect);
+    kedge_auto Layout *table = probe_layout(input);
+    if (find_list_column(table) >= 0 || (looks_like_baskets(lines) && !has_table_header(lines)))
         return has_suffix(input, "csv|tsv") ? SURE_DESPITE_SUFFIX : SURE_BY_PATTERN;
-    return has_suffix(input, "basket|baskets") ? SURE_BY_SUFFIX : SURE_AS_LAST_RESORT;
+    return has_suffix(input, "basket|baskets") ? SURE_BY_SUFFIX : 0;
 }
 
-KEDGE_PLUGIN(.name = "read.baskets", .summary = "Reads lists of items, one list a line",
+KEDGE_PLUGIN(.name = "read.baskets", .summary = "Reads lists of items, one in each line or row",
              .flags = KEDGE_PLUGIN_SHARES, .outputs = KEDGE_PORTS({KEDGE_CORPUS}), .params = params,
              .options_size = sizeof(Options), .run = run, .probe = probe,
              .sample = "whole milk,bread,tea\nbread,jam\n");

@@ -23,6 +23,8 @@ static const KedgeParam params[] = {
     {0},
 };
 
+enum { MANY_ROWS = 20 };
+
 /* The first file decides the columns that the options leave open, for all files. */
 typedef struct {
     KedgeDocumentFunc take;
@@ -38,23 +40,6 @@ typedef struct {
     int id;                  /* or -1 */
 } Roles;
 
-static int choose_text(const Layout *layout)
-{
-    int best = layout_find(layout, "text");
-    if (best >= 0)
-        return best;
-    double most = 0;
-    for (int column = 0; column < layout->width; column++) {
-        const Profile *profile = &layout->profiles[column];
-        const double merit = text_merit(layout->names[column], profile->words * profile->filled);
-        if (merit > most) {
-            most = merit;
-            best = column;
-        }
-    }
-    return best;
-}
-
 /* A column of single words is more likely the labels of a table that has no text. */
 static bool may_be_text(const Layout *layout, int column)
 {
@@ -62,22 +47,58 @@ static bool may_be_text(const Layout *layout, int column)
            is_one_of(layout->names[column], TEXT_NAMES);
 }
 
+/* The likeliest column but `except`, or -1. Only different cells count, so that the fixed answers
+ * of a survey do not outweigh its open ones. */
+static int wordiest_column(const Layout *layout, int except)
+{
+    int best = -1;
+    double most = 0;
+    for (int column = 0; column < layout->width; column++) {
+        const Profile *profile = &layout->profiles[column];
+        const double merit = text_merit(layout->names[column], profile->words * profile->distinct);
+        if (merit > most && column != except && may_be_text(layout, column)) {
+            most = merit;
+            best = column;
+        }
+    }
+    return best;
+}
+
+/* Says so where the guess leaves other texts out, or the rows seem to be no documents at all. */
+static void doubt_text(const Table *table, int column)
+{
+    const Layout *layout = table->layout;
+    const char *path = kedge_source_file_path(table->source);
+    const Profile *text = &layout->profiles[column];
+    const int other = wordiest_column(layout, column);
+    if (other >= 0 && layout->profiles[other].words >= 4 &&
+        2 * layout->profiles[other].distinct > layout->profiles[other].filled)
+        kedge_note(table->context, "%s: '%s' holds texts too; list several in 'text' to join them",
+                   path, layout->names[other]);
+    if (text->filled >= MANY_ROWS && 2 * text->distinct < text->filled && text->words < 6)
+        kedge_warn(table->context,
+                   "%s: the texts in '%s' are short and mostly repeat; if they are products or "
+                   "other items, use read.events for one a row, or else read.baskets",
+                   path, layout->names[column]);
+}
+
 static bool choose_columns(Reader *reader, const Table *table)
 {
     const Layout *layout = table->layout;
     if (!reader->text) {
-        const int column = choose_text(layout);
-        if (column < 0 || !may_be_text(layout, column)) {
-            kedge_source_fail_at(table->source, 0,
-                                 "no column holds texts; name one with 'text'. For counts, see "
-                                 "read.events, read.baskets and read.mtx");
-            return false;
-        }
+        const int named = layout_find(layout, "text");
+        const int column = named >= 0 ? named : wordiest_column(layout, -1);
+        if (column < 0)
+            return kedge_source_fail_at(table->source, 0,
+                                        "no column holds texts; name one with 'text'. For items "
+                                        "and counts, see read.events, read.baskets and "
+                                        "read.crosstab");
         reader->text = g_strdupv((char *[]){layout->names[column], NULL});
+        if (named < 0)
+            doubt_text(table, column);
     }
-    for (int column = 0; column < layout->width && !reader->id; column++)
-        if (is_one_of(layout->names[column], ID_NAMES))
-            reader->id = g_strdup(layout->names[column]);
+    if (!reader->id && layout->id >= 0)
+        reader->id = g_strdup(layout->names[layout->id]);
     return true;
 }
 
@@ -114,8 +135,9 @@ static void set_text(KedgeDocument *document, const Record *record, const GArray
     g_string_truncate(joined, 0);
     for (guint i = 0; i < columns->len; i++) {
         const int column = g_array_index(columns, int, i);
-        document->text = record_cell(record, column);
-        document->length = record_cell_length(record, column);
+        const bool missing = is_missing(record_cell(record, column));
+        document->text = missing ? "" : record_cell(record, column);
+        document->length = missing ? 0 : record_cell_length(record, column);
         if (columns->len == 1)
             return;
         g_string_append(g_string_append(joined, i ? "\n" : ""), document->text);

@@ -52,10 +52,28 @@ static int find_named(const Layout *layout, const char *names)
     return -1;
 }
 
+/* Order lines often give a product both by code and by name, and only names make readable topics.
+ */
+static int find_item(const Layout *layout)
+{
+    static const char goods[] = "item|product|sku|stock";
+    const int item = find_named(layout, ITEM_NAMES);
+    if (item < 0 || !is_named_after(layout->names[item], goods))
+        return item;
+    const bool coded =
+        g_regex_match_simple("(?i)(id|no|number|code|sku)$", layout->names[item], 0, 0);
+    for (int column = 0; column < layout->width && coded; column++)
+        if (g_regex_match_simple(
+                "(?i)^((item|product)[ _.-]?(name|description)|product|description)$",
+                layout->names[column], 0, 0))
+            return column;
+    return item;
+}
+
 /* Without names, a third and last column of numbers holds the counts. */
 static Roles guess_roles(const Layout *layout)
 {
-    Roles roles = {find_named(layout, DOCUMENT_NAMES), find_named(layout, ITEM_NAMES),
+    Roles roles = {find_named(layout, DOCUMENT_NAMES), find_item(layout),
                    find_named(layout, COUNT_NAMES)};
     if (roles.document < 0)
         roles.document = roles.item == 0;
@@ -125,6 +143,10 @@ static bool add_event(Reader *reader, const Record *record)
     }
     float count = 1;
     const char *cursor = roles.count < 0 ? "1" : record_cell(record, roles.count);
+    if (*cursor == '-')
+        return kedge_source_fail(counts->source,
+                                 "expected a count that is not negative; remove the rows of "
+                                 "returns, or set 'count' to none to count each row once");
     if (!scan_count(counts, &cursor, &count) || !scan_end(counts, cursor))
         return false;
     const int64_t row = document_row(reader, record);

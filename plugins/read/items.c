@@ -1,5 +1,7 @@
 #include "items.h"
 
+#include "names.h"
+
 #include <string.h>
 
 enum { LONGEST_ITEM = 4096 };
@@ -32,7 +34,7 @@ static char *tidy_name(const char *name)
 int32_t item_column(Counts *counts, const char *name)
 {
     const int32_t known = kedge_vocabulary_find(counts->vocabulary, name);
-    if (known >= 0 || !*name)
+    if (known >= 0 || is_missing(name))
         return known;
     if (strlen(name) > LONGEST_ITEM) {
         kedge_source_fail(counts->source,
@@ -46,6 +48,16 @@ int32_t item_column(Counts *counts, const char *name)
     return *tidy && counts_allow(counts, 0, size + 1)
                ? kedge_vocabulary_add(counts->vocabulary, tidy)
                : -1;
+}
+
+void items_end_row(Counts *counts, const char *id, const GArray *fields)
+{
+    if (!counts->documents)
+        counts->documents = kedge_documents_new();
+    kedge_documents_add(counts->documents, *id ? id : NULL, (const KedgeField *)fields->data,
+                        (int)fields->len);
+    if (counts_allow(counts, counts->rows + 1, kedge_vocabulary_size(counts->vocabulary)))
+        counts_end_row(counts);
 }
 
 bool items_output(Counts *counts, int64_t rows)

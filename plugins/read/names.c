@@ -22,8 +22,15 @@ bool is_named_after(const char *cell, const char *names)
 
 bool is_usual_name(const char *cell)
 {
-    return is_one_of(cell, TEXT_NAMES "|" ID_NAMES "|title|label|category|class|author|date|url") ||
+    return is_one_of(cell, TEXT_NAMES "|" ID_NAMES "|" LIST_NAMES) ||
+           is_one_of(cell, "title|label|category|class|author|date|url") ||
            is_named_after(cell, DOCUMENT_NAMES "|" ITEM_NAMES);
+}
+
+bool is_missing(const char *cell)
+{
+    static const char *const spellings[] = {"", "NA", "NaN", "NULL", "\\N", "#N/A", NULL};
+    return g_strv_contains(spellings, cell);
 }
 
 double text_merit(const char *name, double words)
@@ -31,9 +38,14 @@ double text_merit(const char *name, double words)
     return is_one_of(name, TEXT_NAMES) ? 2 * words : words;
 }
 
+char *describe_ids(const char *id)
+{
+    return id ? g_strdup_printf("ids from '%s'", id) : g_strdup("no ids");
+}
+
 char *describe_choice(char *const *text, const char *id)
 {
     g_autofree char *names = g_strjoinv("' and '", (char **)text);
-    g_autofree char *ids = id ? g_strdup_printf("ids from '%s'", id) : g_strdup("no ids");
-    return g_strdup_printf("text from '%s', %s (set 'text' and 'id' to change that)", names, ids);
+    g_autofree char *ids = describe_ids(id);
+    return g_strdup_printf("text from '%s', %s (--text and --id change that)", names, ids);
 }

@@ -6,13 +6,18 @@
 /* Lists for is_one_of(). */
 #define TEXT_NAMES                                                                                 \
     "text|body|content|contents|abstract|review|comment|comments|message|description|summary|"     \
-    "article|tweet|sentence|answer|response|transcript|lyrics|full_text"
-#define ID_NAMES "id|_id|doc_id|docid|doc id|document_id|document id|uid|uuid"
+    "article|tweet|sentence|answer|response|transcript|lyrics|full_text|feedback|verbatim|"        \
+    "texts|reviews|answers|responses"
+#define ID_NAMES                                                                                   \
+    "id|_id|doc_id|docid|doc id|document_id|document id|uid|uuid|responseid|response_id|"          \
+    "respondent id|respondent_id"
+#define LIST_NAMES "items|products|goods|itemset|itemsets|item_list|purchases"
 #define COUNT_NAMES "count|counts|n|freq|frequency|quantity|qty|plays|playcount|play_count|weight"
 
 /* Lists for is_named_after(). The earlier name is the likelier. */
 #define DOCUMENT_NAMES                                                                             \
-    "document|doc|basket|order|invoice|transaction|session|playlist|user|customer|member|cell"
+    "document|doc|basket|order|invoice|receipt|bill|cart|transaction|tid|session|playlist|user|"   \
+    "customer|member|cell"
 #define ITEM_NAMES                                                                                 \
     "item|product|sku|stock|word|term|token|movie|film|song|track|artist|book|page|tag|gene"
 
@@ -22,8 +27,14 @@ bool is_named_after(const char *cell, const char *names);
 /* Whether a cell holds one of the usual names of a column. */
 bool is_usual_name(const char *cell);
 
+/* Whether a cell is empty, or holds what R, pandas, a database or a spreadsheet writes for that. */
+bool is_missing(const char *cell);
+
 /* How likely a column or field is to be the text, given the words that a sample of it has. */
 double text_merit(const char *name, double words);
 
-/* "text from 'a' and 'b', ids from 'c'" and how to change that, for g_free(). `id` may be NULL. */
+/* "ids from 'c'", or "no ids" for NULL; for g_free(). */
+char *describe_ids(const char *id);
+
+/* "text from 'a' and 'b', ids from 'c'" and how to change that, for g_free(). */
 char *describe_choice(char *const *text, const char *id);

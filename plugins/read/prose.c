@@ -12,6 +12,36 @@ bool is_mail_header(const char *line)
     return name > 0 && line[name] == ':';
 }
 
+bool is_markup(const char *head)
+{
+    static const char start[] = "(?i)<(\\?xml|!doctype|html|[a-z][^<>\\n]*+>\\s*+\\n\\s*+<)";
+    head = skip_spaces(head);
+    return *head == '<' && g_regex_match_simple(start, head, G_REGEX_RAW | G_REGEX_ANCHORED, 0);
+}
+
+/* Of those that start at least half as many lines as the commonest does, the first to come. */
+char *repeated_element(const char *head)
+{
+    g_autoptr(GRegex) tag =
+        g_regex_new("^[ \\t]*+<([A-Za-z][\\w:-]*+)", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) lines = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GMatchInfo) match = NULL;
+    int most = 0;
+    for (g_regex_match(tag, head, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        char *name = g_match_info_fetch(match, 1);
+        const int count = GPOINTER_TO_INT(g_hash_table_lookup(lines, name)) + 1;
+        g_ptr_array_add(names, name);
+        g_hash_table_insert(lines, name, GINT_TO_POINTER(count));
+        most = MAX(most, count);
+    }
+    for (guint i = 0; i < names->len && most > 2; i++)
+        if (2 * GPOINTER_TO_INT(g_hash_table_lookup(lines, names->pdata[i])) > most)
+            return g_strdup(names->pdata[i]);
+    return NULL;
+}
+
 static bool starts_as_mail(char *const *lines)
 {
     bool from = false, subject = false;
@@ -70,6 +100,9 @@ static bool starts_with_count(const KedgeProbe *probe, char *const *lines)
 
 int probe_plain_text(const KedgeProbe *probe, GHashTable *settings)
 {
+    if (!probe->many_files && is_markup(probe->head))
+        return SURE_BY_SYNTAX; /* and no split, so that the reader asks for one */
+
     g_auto(GStrv) lines = g_strsplit(probe->head, "\n", SAMPLE_LINES + 1);
     const int count = (int)g_strv_length(lines) - 1; /* the last is the rest */
 

@@ -1,5 +1,4 @@
-/* One record of a delimited file, cut into cells as RFC 4180 has it, with any separator and quote.
- */
+/* A record of a delimited file, cut into cells as in RFC 4180, with any separator and quote. */
 #pragma once
 
 #include <kedge/kedge.h>

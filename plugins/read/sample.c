@@ -22,6 +22,16 @@ const char *separator_name(const char *separator)
     return separator;
 }
 
+const char *separator_hint(const char *head)
+{
+    if (g_ascii_strncasecmp(head, "sep=", 4) != 0)
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(separators); i++)
+        if (g_str_has_prefix(head + 4, separators[i]) && strcspn(head, "\n") == 5)
+            return separators[i];
+    return NULL;
+}
+
 Dialect dialect_given(const char *separator, const char *quote, const char *fallback)
 {
     Dialect dialect = {g_str_equal(separator, "auto") ? fallback : separator, quote[0]};
@@ -80,6 +90,8 @@ Sample *sample_new(const char *head, Dialect dialect)
 
     kedge_auto Record *record = record_new();
     int cells = 0;
+    if (separator_hint(head))
+        head += strcspn(head, "\n");
     for (const char *end;
          sample->rows->len < MOST_ROWS && cells < MOST_CELLS && (end = strchr(head, '\n'));
          head = end + 1) {
@@ -88,7 +100,7 @@ Sample *sample_new(const char *head, Dialect dialect)
         sample->quoted |= record->quoted;
         sample->faults += state == RECORD_STRAY_QUOTE;
         if (state == RECORD_WHOLE && !record_is_blank(record)) {
-            const SampleRow row = {record_copy_cells(record), record_width(record)};
+            const SampleRow row = {record_copy_cells(record), record_width(record), record->quoted};
             g_array_append_val(sample->rows, row);
             cells += record_width(record);
         }
@@ -100,6 +112,27 @@ Sample *sample_new(const char *head, Dialect dialect)
 double sample_regularity(const Sample *sample)
 {
     return sample->regular / MAX(1.0, sample->rows->len + sample->faults);
+}
+
+Profile sample_profile(const Sample *sample, guint first, int column)
+{
+    g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
+    Profile profile = {0};
+    for (guint row = first; row < sample->rows->len; row++) {
+        const char *cell = sample_cell(sample, row, column);
+        if (is_missing(cell))
+            continue;
+        profile.filled++;
+        profile.distinct += g_hash_table_add(values, (char *)cell);
+        profile.bytes += strlen(cell);
+        profile.numbers += is_number(cell) || is_one_of(cell, "true|false");
+        profile.with_digits += has_digit(cell);
+        profile.words += count_words(cell);
+    }
+    profile.numbers /= MAX(profile.filled, 1);
+    profile.with_digits /= MAX(profile.filled, 1);
+    profile.words /= MAX(profile.filled, 1);
+    return profile;
 }
 
 /* The rows that fit the table, less the records that do not. */
@@ -152,10 +185,22 @@ static double separator_merit(const Sample *sample)
     return (sample->width > 1 ? sample_regularity(sample) : 0) + 0.6 * has_usual_header(sample);
 }
 
+/* R's write.table() puts spaces between quoted names, and then starts a row with a quote or a
+ * number that a space follows. */
+static bool is_spaced_table(const char *head)
+{
+    static const char start[] =
+        "\"[^\"\\n]*+\"( \"[^\"\\n]*+\")*+\\n(\"[^\"\\n]*+\"|[-\\d.]++) [\"\\dNTF-]";
+    return *head == '"' && g_regex_match_simple(start, head, G_REGEX_RAW | G_REGEX_ANCHORED, 0);
+}
+
 Sample *sample_guess(const char *head, const char *separator, const char *quote)
 {
+    const char *declared = is_spaced_table(head) ? " " : separator_hint(head);
     if (!g_str_equal(separator, "auto"))
         return sample_with(head, separator, quote);
+    if (declared)
+        return sample_with(head, declared, quote);
 
     Sample *best = sample_with(head, "none", quote);
     double most = 0.5;

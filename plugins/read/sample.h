@@ -6,6 +6,7 @@
 typedef struct {
     GStrv cells;
     int width;
+    bool quoted; /* whether any cell was */
 } SampleRow;
 
 typedef struct {
@@ -16,6 +17,15 @@ typedef struct {
     int faults;   /* records with a stray quote, which are left out too */
     bool quoted;  /* whether any cell was */
 } Sample;
+
+/* What a column's cells hold. Shares and the mean are of those that are not missing. */
+typedef struct {
+    int filled, distinct;
+    size_t bytes;       /* of them all */
+    double numbers;     /* the share that are numbers, or true or false */
+    double with_digits; /* the share that hold a digit */
+    double words;       /* the mean */
+} Profile;
 
 /* An object, from `head` as kedge_source_peek() gives it. */
 Sample *sample_new(const char *head, Dialect dialect);
@@ -33,8 +43,14 @@ bool dialect_check(KedgeContext *context, const char *separator, const char *quo
 /* The separator as a parameter would name it. */
 const char *separator_name(const char *separator);
 
+/* The separator that a first line such as "sep=;" names for spreadsheets, or NULL. */
+const char *separator_hint(const char *head);
+
 /* The share of records that are regular. */
 double sample_regularity(const Sample *sample);
+
+/* Of a column, from the row `first` down. */
+Profile sample_profile(const Sample *sample, guint first, int column);
 
 static inline char **sample_row(const Sample *sample, guint row)
 {

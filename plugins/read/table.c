@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_COLUMNS = 100000, LISTED_COLUMNS = 20 };
+enum { MOST_COLUMNS = 100000, LISTED_COLUMNS = 20, QUOTED_LENGTH = 60 };
 
 static const char unclosed[] = "does a quote on this line never close?";
 
@@ -45,6 +45,8 @@ static bool read_record(Table *table)
     Record *record = table->record;
     size_t length;
     const char *line = kedge_source_next_line(source, NULL);
+    if (line && table->lines == 0 && separator_hint(line))
+        line = kedge_source_next_line(source, NULL);
     if (!line)
         return false;
     table->lines = 1;
@@ -76,17 +78,22 @@ static bool read_filled_record(Table *table)
     return false;
 }
 
+static bool equals_row(const Record *record, const Sample *sample, guint row)
+{
+    for (int column = 0; column < record_width(record); column++)
+        if (!g_str_equal(record_cell(record, column), sample_cell(sample, row, column)))
+            return false;
+    return true;
+}
+
 /* Files that were joined end to end have their headers in between. */
 static bool repeats_header(const Table *table)
 {
     const Layout *layout = table->layout;
-    if (!layout->header || layout->width < 2)
-        return false;
-    for (int column = 0; column < record_width(table->record); column++)
-        if (!g_str_equal(record_cell(table->record, column),
-                         sample_cell(layout->sample, layout->titles, column)))
-            return false;
-    return true;
+    for (guint row = layout->titles; row < layout->first && layout->width > 1; row++)
+        if (equals_row(table->record, layout->sample, row))
+            return true;
+    return false;
 }
 
 bool table_next(Table *table)
@@ -169,6 +176,16 @@ int table_column(const Table *table, const char *parameter, const char *name)
     return -1;
 }
 
+static void warn_of_header(const Table *table)
+{
+    const Layout *layout = table->layout;
+    g_autofree char *row = g_strjoinv(", ", sample_row(layout->sample, layout->titles));
+    g_autofree char *start = g_utf8_substring(row, 0, MIN(g_utf8_strlen(row, -1), QUOTED_LENGTH));
+    kedge_warn(table->context, "%s: took the row '%s' for %s; if it is not, set 'header' to %s",
+               kedge_source_file_path(table->source), start, layout->header ? "a header" : "data",
+               layout->header ? "false" : "true");
+}
+
 void table_note(const Table *table, const char *choices)
 {
     const Layout *layout = table->layout;
@@ -176,10 +193,14 @@ void table_note(const Table *table, const char *choices)
     g_string_append_printf(note, ": separator '%s'%s, %s", separator_name(table->dialect.separator),
                            table->dialect.quote ? "" : ", no quoting",
                            layout->header ? "a header" : "no header");
+    if (layout->first > layout->titles + 1)
+        g_string_append_printf(note, " of %u rows", layout->first - layout->titles);
     if (layout->titles > 0)
         g_string_append_printf(note, " under %u skipped row%s", layout->titles,
                                layout->titles == 1 ? "" : "s");
     kedge_note(table->context, "%s; %s", note->str, choices);
+    if (layout->doubtful)
+        warn_of_header(table);
 }
 
 Layout *probe_layout(const KedgeProbe *probe)

@@ -6,7 +6,7 @@
 
 #define READ_PARAM_SEPARATOR(Options)                                                              \
     KEDGE_PARAM_STRING(Options, separator, "auto",                                                 \
-                       "What parts the cells: any characters, tab, space, none or auto")
+                       "What separates the cells: any characters, tab, space, none or auto")
 #define READ_PARAM_QUOTE(Options)                                                                  \
     KEDGE_PARAM_STRING(Options, quote, "auto", "What encloses a cell: a character, none or auto")
 #define TABLE_PARAMS(Options)                                                                      \
@@ -46,8 +46,8 @@ bool table_next(Table *table);
 /* The column that `parameter` names; -1, with the context failed, if there is none. */
 int table_column(const Table *table, const char *parameter, const char *name);
 
-/* Notes how the file was read, and ends with `choices`, which say what the columns were taken for.
- */
+/* Notes how the file was read, and then `choices`, which say what its columns were taken for. Warns
+ * if the header is in doubt. */
 void table_note(const Table *table, const char *choices);
 
 /* The layout that a probed file would have. An object. */

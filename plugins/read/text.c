@@ -1,5 +1,4 @@
-/* Plain text: a document for each file, line or paragraph, or between lines that a pattern marks.
- */
+/* Plain text: a document for each file, line or paragraph, or between lines of some pattern. */
 #include "prose.h"
 #include "reading.h"
 
@@ -11,6 +10,7 @@ typedef struct {
     const char *path;
     Split split;
     const char *separator;
+    const char *const *exclude;
     bool skip_headers;
     int skip;
     const char *encoding;
@@ -23,6 +23,11 @@ static const KedgeParam params[] = {
     KEDGE_PARAM_STRING(Options, separator, KEDGE_OPTIONAL,
                        "A regular expression for the lines that start a document, in place of "
                        "split; a line that it matches whole is dropped"),
+    KEDGE_PARAM_LIST(Options, exclude,
+                     "[readme, 'readme.*', license, license.txt, license.md, 'metadata.*', "
+                     "'*.csv', '*.tsv', '*.json', '*.jsonl']",
+                     "The files of a folder or archive that are no documents: patterns for their "
+                     "names, in any case"),
     KEDGE_PARAM_BOOL(Options, skip_headers, false, "Drop the mail headers at a document's start"),
     READ_PARAM_SKIP(Options),
     READ_PARAM_ENCODING(Options),
@@ -163,15 +168,49 @@ static bool read_sections(Reader *reader)
     return reader->lines == 0 || pass_gathered(reader, reader->lines);
 }
 
+/* Which elements are documents, and which of their parts are text, only the user can say. */
+static bool refuse_markup(KedgeSource *source)
+{
+    g_autofree char *head = kedge_source_peek(source);
+    if (!is_markup(head))
+        return false;
+    g_autofree char *element = repeated_element(head);
+    g_autofree char *cut = element ? g_strdup_printf("set 'separator' to '<%s\\b' for a document "
+                                                     "from each such tag to the next",
+                                                     element)
+                                   : g_strdup("set 'split' to read it as it is");
+    return !kedge_source_fail_at(source, 0,
+                                 "is XML or HTML, whose lines are not documents; convert it to CSV "
+                                 "or JSON Lines (pandas has read_xml), or %s",
+                                 cut);
+}
+
+static bool name_matches(const char *pattern, const char *path)
+{
+    g_autofree char *base = g_path_get_basename(path);
+    g_autofree char *name = g_ascii_strdown(base, -1), *lower = g_ascii_strdown(pattern, -1);
+    return g_pattern_match_simple(lower, name);
+}
+
+/* What `path` asks for by name, as "*.csv" does, is never left out. */
+static bool is_excluded(const KedgeSource *source, const Options *options)
+{
+    for (const char *const *pattern = options->exclude; pattern && *pattern; pattern++)
+        if (name_matches(*pattern, kedge_source_file_name(source)) &&
+            !name_matches(*pattern, options->path))
+            return !kedge_source_is_single(source);
+    return false;
+}
+
 static bool read_file(Reader *reader)
 {
     const Split split = reader->options->split;
     skip_lines(reader->source, reader->options->skip);
     if (reader->separator || split == SPLIT_PARAGRAPH)
         return read_sections(reader);
-    if (split == SPLIT_LINE || (split == SPLIT_AUTO && kedge_source_is_single(reader->source)))
-        return read_lines(reader);
-    return read_whole(reader);
+    if (split == SPLIT_AUTO && kedge_source_is_single(reader->source))
+        return !refuse_markup(reader->source) && read_lines(reader);
+    return split == SPLIT_LINE ? read_lines(reader) : read_whole(reader);
 }
 
 static GRegex *compile_separator(KedgeContext *context, const Options *options)
@@ -191,12 +230,24 @@ static void read_documents(KedgeContext *context, const void *data, KedgeDocumen
     g_autoptr(GRegex) separator = compile_separator(context, options);
     g_autoptr(GString) text = g_string_new(NULL);
     Reader reader = {context, options, take, take_data, source, separator, .text = text};
+    g_autofree char *first_excluded = NULL;
+    int64_t excluded = 0;
     while (source && kedge_source_next_file(source)) {
         g_autofree char *folder = folder_of(source);
         reader.folder = folder;
-        if (!read_file(&reader))
-            return;
+        if (!is_excluded(source, options)) {
+            if (!read_file(&reader))
+                return;
+        } else if (excluded++ == 0) {
+            first_excluded = g_strdup(kedge_source_file_path(source));
+        }
     }
+    if (excluded > 0)
+        kedge_warn(context, "left out %" PRId64 " %s %s; to read every file, set 'exclude' to []",
+                   excluded,
+                   excluded == 1 ? "file that seems to be no document,"
+                                 : "files that seem to be no documents, such as",
+                   first_excluded);
 }
 
 static bool run(KedgeContext *context, const void *data)

@@ -1,21 +1,92 @@
 #include "weights.h"
 
-#include "weights_fields.h"
+#include "reading.h"
+#include "record.h"
 
 #include <float.h>
 #include <string.h>
 
-/* What a table's first two lines tell. */
+/* Lines, cut into fields */
+
+typedef struct {
+    KedgeSource *source;
+    Record *record;
+    const char *separator; /* a tab, else a comma, else spaces, as the first line has it */
+    GPtrArray *fields;
+} FieldReader;
+
+static void fields_clear(void *data)
+{
+    const FieldReader *reader = data;
+    kedge_unref(reader->source);
+    kedge_unref(reader->record);
+    g_ptr_array_unref(reader->fields);
+}
+
+static FieldReader *fields_open(KedgeContext *context, const char *path)
+{
+    kedge_auto KedgeSource *source = kedge_source_open(context, path, NULL);
+    if (!source || !kedge_source_next_file(source))
+        return NULL;
+    FieldReader *reader = kedge_object_new(sizeof *reader, fields_clear);
+    *reader = (FieldReader){kedge_ref(source), record_new(), .fields = g_ptr_array_new()};
+    return reader;
+}
+
+/* The fields of the next line that is not blank, ended by NULL and valid until the next call. NULL
+ * at the end and on failure. A line whose quotes do not pair up has them as part of its words. */
+static char **fields_next(FieldReader *reader)
+{
+    const char *line;
+    do
+        line = kedge_source_next_line(reader->source, NULL);
+    while (line && !line[strspn(line, " \t")]);
+    if (!line)
+        return NULL;
+
+    Record *record = reader->record;
+    if (!reader->separator)
+        reader->separator = strchr(line, '\t') ? "\t" : strchr(line, ',') ? "," : " ";
+    if (record_add_line(record, &(Dialect){reader->separator, '"'}, line) != RECORD_WHOLE) {
+        record->state = RECORD_WHOLE;
+        record_add_line(record, &(Dialect){reader->separator}, line);
+    }
+    g_ptr_array_set_size(reader->fields, 0);
+    for (int i = 0; i < record_width(record); i++) {
+        const bool padding = *reader->separator == ' ' && record_cell_length(record, i) == 0 &&
+                             (i > 0 || *line == ' ');
+        if (!padding)
+            g_ptr_array_add(reader->fields, (char *)record_cell(record, i));
+    }
+    g_ptr_array_add(reader->fields, NULL);
+    return (char **)reader->fields->pdata;
+}
+
+/* Whether the field is a number and nothing else. */
+static bool parse_number(const char *field, double *number)
+{
+    char *end = NULL;
+    *number = g_ascii_strtod(field, &end);
+    return end != field && !*end;
+}
+
+/* The position of the first field that is one of the names, in any case, or -1. */
+static int find_field(char **fields, const char *names)
+{
+    for (int i = 0; fields[i]; i++)
+        if (is_one_of(fields[i], names))
+            return i;
+    return -1;
+}
+
+/* The table's format */
+
+/* What its first two lines tell. */
 typedef struct {
     bool listed, has_header, has_row_names;
     int width;
     int topic, word, weight; /* a list's columns */
 } Format;
-
-static bool is_number(const char *field)
-{
-    return fields_parse(field, NULL);
-}
 
 /* In a grid, only the first field of the second line can be a word, and no row's name repeats. */
 static Format list_format(char **first, char **second, bool may_be_bare)
@@ -23,9 +94,9 @@ static Format list_format(char **first, char **second, bool may_be_bare)
     const int width = g_strv_length(second);
     Format named = {.has_header = true,
                     .width = width,
-                    .topic = FIELDS_FIND(first, "topic"),
-                    .word = FIELDS_FIND(first, "word", "term"),
-                    .weight = FIELDS_FIND(first, "weight", "probability", "beta", "count")};
+                    .topic = find_field(first, "topic"),
+                    .word = find_field(first, "word|term"),
+                    .weight = find_field(first, "weight|probability|beta|count")};
     if ((int)g_strv_length(first) != width)
         return (Format){0};
     if (named.topic >= 0 && named.word >= 0 && named.weight >= 0) {
@@ -49,7 +120,7 @@ static bool are_labels(char **fields)
     bool counting = fields[0] && fields[1];
     for (int i = 0; fields[i]; i++) {
         double number;
-        if (!fields_parse(fields[i], &number))
+        if (!parse_number(fields[i], &number))
             return true;
         counting = counting && !strchr(fields[i], '.') && number == i + (fields[0][0] == '1');
     }
@@ -59,7 +130,7 @@ static bool are_labels(char **fields)
 static Format grid_format(char **first, char **second)
 {
     const int width = g_strv_length(second);
-    const bool corner = FIELDS_FIND(first, "", "topic", "word", "term") == 0;
+    const bool corner = !*first[0] || is_one_of(first[0], "topic|word|term");
     const bool short_header = (int)g_strv_length(first) == width - 1; /* as R writes it */
     const bool has_header = !*first[0] || are_labels(first + 1) ||
                             (!is_number(first[0]) && is_number(second[0]) && width == 1);
@@ -84,6 +155,8 @@ static bool find_format(KedgeContext *context, const char *path, bool may_be_bar
     return kedge_ok(context);
 }
 
+/* Its weights */
+
 typedef struct {
     KedgeSource *source;
     Format format;
@@ -107,7 +180,7 @@ static int32_t add_name(Reading *reading, KedgeVocabulary *names, const char *na
 static bool add_cell(Reading *reading, int64_t row, int32_t column, const char *field)
 {
     double weight;
-    if (!fields_parse(field, &weight) || !(weight <= FLT_MAX))
+    if (!parse_number(field, &weight) || !(weight <= FLT_MAX))
         return kedge_source_fail(reading->source, "expected a weight, but found '%.40s'", field);
     if (weight < 0)
         return kedge_source_fail(reading->source,

@@ -121,6 +121,32 @@ def a_folder_is_read_in_order_and_what_is_skipped_is_counted():
 
 
 @test
+def what_only_goes_with_the_documents_is_left_out():
+    letter = "From: a@example.org\nSubject: one\n\nThe body\n"
+    for name in "abcde":
+        write(f"in/{name}.txt", letter)
+    write("in/README.md", "What these are\n")
+    write("in/meta.csv", "file,title\n" + "".join(f"{name}.txt,a long title\n" for name in "abcde"))
+    reading = read("in")
+    assert reading["text"] == ["\nThe body\n"] * 5
+    assert "left out 2 files" in reading.said and "README.md" in reading.said
+    assert len(read_with(text("in", "exclude: []")).documents) == 7
+    assert read_with(text("in", "exclude: '?.TXT'"))["id"] == ["README.md", "meta.csv"]
+    assert read_with(text("in/*.csv"))["id"] == ["meta.csv"]
+
+
+@test
+def one_file_of_markup_needs_a_separator():
+    posts = [f"<post n='{n}'>\n\t<body>one, two</body>\n</post>\n" for n in range(5)]
+    write("in/a.xml", "<?xml version='1.0'?>\n<all>\n" + "".join(posts))
+    assert_refused(choose("in/a.xml"), "is XML or HTML", r"set 'separator' to '<post\b'")
+    assert read_with(text("in/a.xml", r"separator: '<post\b', skip: 2"))["text"] == posts
+    assert_refused(choose(write("in/b", "<!DOCTYPE html><p>one")), "set 'split'")
+    assert read("in")["id"] == ["a.xml", "b"]
+    assert len(read(write("lines", "<p>one</p>\n<p>two</p>\n")).documents) == 2
+
+
+@test
 def a_glob_names_files_from_its_fixed_start():
     for name, content in FILES.items():
         write(f"in/{name}", content)

@@ -4,14 +4,13 @@ Each fit runs on a file made here, and on the one of that name in the shared fol
 """
 
 import csv
-import io
 import random
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
 from harness import cases, kedge, main, read_lines, read_tsv, run, shared, write
-from reading import choose, read
+from reading import choose, read, table
 
 THEMES = {
     "kitchen": "café crème oven butter flour garlic".split(),
@@ -19,12 +18,6 @@ THEMES = {
     "concert": "violin cello étude sonata tempo chord".split(),
 }
 WORDS = ["new york", "ice cream", *(f"item{n}" for n in range(3, 19))]
-
-
-def table(rows, **dialect):
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\r\n", **dialect).writerows(rows)
-    return text.getvalue()
 
 
 def make_tables(draw):

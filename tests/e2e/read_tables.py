@@ -1,12 +1,11 @@
-"""CSV and its kin, JSON, baskets and events, and telling them apart."""
+"""CSV and its kin, and telling tables from other files."""
 
 import csv
-import io
 import json
 import random
 
 from harness import cases, kedge, main, test, write
-from reading import assert_refused, choose, read, read_with
+from reading import assert_refused, choose, read, read_with, table
 
 HEADER = ["id", "text", "group"]
 TEXTS = [
@@ -17,18 +16,11 @@ TEXTS = [
 ]
 ROWS = [[f"d{n}", TEXTS[n % 4].format(n), "ab"[n % 2]] for n in range(12)]
 DOCUMENTS = [{"id": id, "fields": {"group": group}, "text": text} for id, text, group in ROWS]
-RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
-GOODS = ["whole milk", "tea", "rolls/buns", "jam", "soda", "ice cream", "eggs"]
 
 
-def table(rows, **dialect):
-    text = io.StringIO()
-    csv.writer(text, **dialect).writerows(rows)
-    return text.getvalue()
-
-
-def backslashed(rows):
-    return "".join(",".join(json.dumps(c).replace("\\n", "\n") for c in row) + "\n" for row in rows)
+def backslashed(rows, separator=","):
+    lines = (separator.join(json.dumps(cell).replace("\\n", "\n") for cell in row) for row in rows)
+    return "".join(line + "\n" for line in lines)
 
 
 CLEAN = table([HEADER, *ROWS])
@@ -52,6 +44,12 @@ CLEAN = table([HEADER, *ROWS])
     ("a separator after the data", table([HEADER, *([*row, ""] for row in ROWS)])),
     ("spaces", CLEAN.replace("id,text,group", "id, text , group").replace(',"', ', "')),
     ("row names from R", table([HEADER[1:], *ROWS], delimiter="\t")),
+    ("write.table from R", backslashed([HEADER[1:], *ROWS], " ")),
+    ("write.table with commas", backslashed([HEADER[1:], *ROWS])),
+    ("write.table without row names", backslashed([HEADER, *ROWS], " ")),
+    ("write.csv from R", table([["", *HEADER[1:]], *ROWS], quoting=csv.QUOTE_ALL)),
+    ("an index from pandas", table([["", *HEADER[1:]], *ROWS])),
+    ("CSV UTF-8 from Excel", "\ufeff" + CLEAN),
     ("another order", table([row[::-1] for row in [HEADER, *ROWS]])),
 )
 def a_table_is_known_by_its_content(_, content):
@@ -85,6 +83,86 @@ def a_table_without_a_header_loses_no_row():
     reading = read(write("in.csv", table(ROWS)))
     assert reading["text"] == [row[1] for row in ROWS] and "no header" in reading.said
     assert read("in.csv", "--text", 2, "--id", 1)["id"] == [row[0] for row in ROWS]
+
+
+@test
+def a_hint_for_spreadsheets_is_no_row():
+    reading = read(write("in.csv", "sep=;\n" + table(ROWS, delimiter=";")))
+    assert reading["text"] == [row[1] for row in ROWS]
+
+
+@test
+def an_index_yields_to_a_column_of_ids():
+    rows = [["", *HEADER], *([n, *row] for n, row in enumerate(ROWS))]
+    assert read(write("in.csv", table(rows)))["id"] == [row[0] for row in ROWS]
+
+
+@test
+def a_first_column_named_like_an_id_must_not_repeat():
+    header = ["review_id", *HEADER[1:]]
+    assert read(write("in.csv", table([header, *ROWS]))).documents == DOCUMENTS
+    assert read(write("in.csv", table([header, *ROWS, *ROWS])))["id"] == [None] * 24
+
+
+@test
+def a_missing_text_is_empty():
+    assert read(write("in.csv", 'id,text\n1,NA\n2,"NA is not"\n'))["text"] == ["", "NA is not"]
+
+
+LIKERT = "Neither agree nor disagree with it"
+ANSWERS = [f"the talks of week {n} were good" if n % 3 else "" for n in range(9)]
+REPLIES = [[f"2024-01-0{n + 1}", f"R_{n}", 40 + n, LIKERT, text] for n, text in enumerate(ANSWERS)]
+CODES = ["StartDate", "ResponseId", "Duration", "Q1", "Q2"]
+QUESTIONS = ["Start Date", "Response ID", "Duration", "Do you agree?", "Why, on a scale of 1 to 5?"]
+MONKEY = ["Start Date", "Respondent ID", "Collector ID", "Do you agree?", "Why?"]
+
+
+@cases(
+    ("Qualtrics", [CODES, QUESTIONS, [json.dumps({"ImportId": code}) for code in CODES]]),
+    ("Qualtrics without its third row", [CODES, QUESTIONS]),
+    ("SurveyMonkey", [MONKEY, ["", "", "", "Response", "Open-Ended Response"]]),
+)
+def a_header_may_have_more_rows(_, header):
+    reading = read(write("in.csv", table([*header, *REPLIES])))
+    assert reading["text"] == ANSWERS and reading["id"] == [row[1] for row in REPLIES]
+    assert f"a header of {len(header)} rows" in reading.said
+
+
+@test
+def a_gap_in_the_first_row_of_data_is_no_header():
+    rows = [CODES, ["", "R_x1", "n/a", LIKERT, "the first answer of all"], *REPLIES]
+    assert len(read(write("in.csv", table(rows))).documents) == 1 + len(REPLIES)
+
+
+@cases(
+    ("a sentence", "Great!", 0, True, ""),
+    ("as short as others", "Great", 4, True, "for data"),
+    ("shorter than all", "Great", 0, False, "for a header"),
+)
+def a_short_first_row_is_kept_or_quoted(_, first, short_ones, kept, warning):
+    texts = [f"it was number {n} that they all had in mind" for n in range(12)]
+    texts = [first, *texts, *"good bad fine poor".split()[:short_ones]]
+    reading = read(write("in.csv", table([text] for text in texts)))
+    assert reading["text"] == texts[not kept :]
+    assert f"took the row '{first}' {warning}" in reading.said or not warning
+    assert read_with("{use: read.csv, path: in.csv, header: false}")["text"] == texts
+
+
+@test
+def data_that_holds_a_usual_name_is_quoted():
+    rows = [[1, "Product", 5], *([n + 2, f"a text of number {n}", n % 5] for n in range(9))]
+    assert "took the row '1, Product, 5'" in read(write("in.csv", table(rows))).said
+
+
+@test
+def a_doubtful_column_of_texts_is_pointed_out():
+    rows = [["a", "b"], *([f"one of the {n} texts here", f"and more of {n} too"] for n in range(9))]
+    assert "'b' holds texts too" in read(write("in.csv", table(rows))).said
+    rows = [
+        ["Bon", "Ware", "a", "b", "c"],
+        *([n // 3, f"tea no {n % 4}", 2, 3, 4] for n in range(30)),
+    ]
+    assert "use read.events" in read(write("in.csv", table(rows))).said
 
 
 @test
@@ -148,50 +226,6 @@ def random_tables_come_back_as_written():
         assert read_with("{use: read.csv, path: in.csv}")["text"] == texts
 
 
-@cases(
-    ("lines", "".join(json.dumps(record) + "\n\n" for record in RECORDS)),
-    ("an array", json.dumps(RECORDS)),
-    ("an indented array", json.dumps(RECORDS, indent=2)),
-    ("indented objects", "".join(json.dumps(record, indent=1) for record in RECORDS)),
-    ("a wrapped array", json.dumps({"version": 1, "data": RECORDS})),
-)
-def json_is_known_by_its_content(_, content):
-    assert read(write("in", content)).documents == DOCUMENTS
-
-
-@test
-def json_values_of_every_kind_become_text():
-    post = {"words": "\U0001f600 a \ud83d b \0 NaN", "tags": ["x", "y"]}
-    record = {"_id": 2**62, "post": post, "p": 0.1, "q": float("nan"), "r": [1, True]}
-    reading = read(write("in.jsonl", json.dumps(record) + "\n" + "{}\n" * 150))
-    assert reading.documents[0] == {
-        "id": str(2**62),
-        "fields": {"post.tags": "x y", "p": "0.1", "q": "", "r": "[1,true]"},
-        "text": "\U0001f600 a \ufffd b \ufffd NaN",
-    }
-    assert len(reading.documents) == 151 and "150 of the records lack" in reading.said
-    assert read("in.jsonl", "--text", "post.tags", "--text", "p")["text"][0] == "x y\n0.1"
-
-
-@test
-def json_numbers_that_python_writes_are_taken():
-    record = {"id": 2**64, "text": "a b", "p": -float("inf"), "q": float("inf"), "r": -1.5e-30}
-    fields = {"p": "", "q": "", "r": "-1.5e-30"}
-    assert read(write("in", json.dumps(record))).documents == [
-        {"id": str(2**64), "fields": fields, "text": "a b"}
-    ]
-
-
-@cases(
-    ("lines of words", '["a", "b"]\n["c", "d"]\n'),
-    ("an array of them", '[["a", "b"], ["c", "d"]]'),
-    ("lists of objects", '{"m": [{"by": 1, "say": "a"}, {"say": "b"}]}\n{"m": [{"say": "c d"}]}'),
-    ("a deep wrapper", '{"took": 1, "hits": {"hits": [{"body": "a b"}, {"body": "c d"}]}}'),
-)
-def json_lists_keep_their_documents(_, content):
-    assert read(write("in", content))["text"] == ["a b", "c d"]
-
-
 @test
 def a_form_is_a_table_under_its_questions():
     question = "What did you like most about the course?"
@@ -226,99 +260,6 @@ def no_header_is_found_below_data():
     assert read(write("in.csv", table(rows)))["text"] == [text for _, text in rows]
 
 
-@test
-def json_may_hold_bare_texts_or_one_record_a_file():
-    assert read(write("in.json", '["one", "two"]'))["text"] == ["one", "two"]
-    assert read(write("in.json", '{"by": [{"name": "A B"}], "text": "one"}'))["text"] == ["one"]
-    write("in/a.json", '{"body": "one"}')
-    write("in/b.json", '{"body": "two"}')
-    assert read("in")["id"] == ["a.json", "b.json"]
-
-
-@cases(
-    ("syntax", '{"text": "a"}\n{"text": b}\n', "", ":2: not valid JSON"),
-    ("open string", '{"text": "a"}\n{"text": "b\n{"text": "c"}', "", ":2: not valid JSON"),
-    ("open object", '{"text": "a"}\n{"text": "b"\n{"text": "c"}', "", ":2: the record never"),
-    ("open array", '[{"text": "a"},\n', "", ":1: the array never closes"),
-    ("twice", '{"text": "a", "text": "b"}', "", ":1: not valid JSON: duplicate"),
-    ("a number", '{"text": "a"}\n3\n', "", ":2: expected a record"),
-    ("deep", '{"a":' * 5000, "", ":1: the record nests deeper than the limit of 100"),
-    ("no words", '{"a": 1}', "", "no field holds words"),
-    ("no such field", '{"a": "b"}', "text: c", "no field 'c' for 'text'; the first record has 'a'"),
-    ("keyed texts", json.dumps(dict.fromkeys(range(10), "a b c d")), "", "keyed records"),
-    ("rows as lists", '[[1, "a b"], [2, "c d"]]', "", ":1: a record that is a list"),
-    ("by column", json.dumps({"text": {"0": "a b", "1": "c d"}}), "", "orient='records'"),
-)
-def bad_json_is_refused(_, content, settings, message):
-    write("in.json", content)
-    assert_refused(f"{{use: read.jsonl, path: in.json, {settings}}}", message)
-
-
-def baskets(goods, sizes):
-    draw = random.Random(2)
-    return [draw.sample(goods, draw.choice(sizes)) for _ in range(40)]
-
-
-@cases(
-    ("uneven", baskets(GOODS, [1, 2, 3, 4]), table),
-    ("even", baskets(GOODS, [3]), lambda rows: table(rows, delimiter=";")),
-    ("numbers", baskets(list("123456"), [1, 2, 4]), lambda rows: table(rows, delimiter=" ")),
-    (
-        "padded under a header",
-        baskets(GOODS, [1, 2, 3]),
-        lambda rows: table([["Item 1", "Item 2", "Item 3"]] + [(r + ["", ""])[:3] for r in rows]),
-    ),
-)
-def baskets_are_known_by_their_content(_, rows, render):
-    reading = read(write("in.csv", render(rows)))
-    assert reading["counts"] == [dict.fromkeys(row, 1) for row in rows]
-    assert reading.unit == "item"
-
-
-@test
-def items_are_tidied_and_limited():
-    write("in", 'a  b,"a\nb", a b ,cafe\u0301,café\n')
-    assert read("in", "--format", "baskets")["counts"] == [{"a b": 3, "café": 2}]
-    write("in", "a,b\nc," + "x" * 5000)
-    assert_refused("{use: read.baskets, path: in}", "in:2: an item's name is longer")
-
-
-EVENTS = [("u2", "tea", 2), ("u1", "jam", 1), ("u2", "jam", 3), ("u2", "tea", 1), ("u1", "tea", 5)]
-
-
-@cases(
-    ("named", table([("userId", "artist_name", "plays"), *EVENTS])),
-    ("reordered", table([row[::-1] for row in [("order", "product", "quantity"), *EVENTS]])),
-    ("unnamed", "".join(f"{user}::{item}::{count}\n" for user, item, count in EVENTS)),
-)
-def events_are_known_by_their_content(_, content):
-    reading = read(write("in.csv", content))
-    assert reading["id"] == ["u2", "u1"] and reading.unit == "item"
-    assert reading["counts"] == [{"tea": 3, "jam": 3}, {"jam": 1, "tea": 5}]
-
-
-@test
-def a_rating_is_no_count_and_steady_columns_are_kept():
-    rows = [(user, item, count, user.upper()) for user, item, count in EVENTS]
-    write("in.csv", table([("user", "film", "rating", "land"), *rows, ("", "tea", 1, "")]))
-    reading = read("in.csv")
-    assert reading.documents[0] == {
-        "id": "u2",
-        "fields": {"land": "U2"},
-        "counts": {"tea": 2, "jam": 1},
-    }
-    assert "left out 1 row" in reading.said
-    stage = "{use: read.events, path: in.csv, document: film, item: user, count: rating}"
-    assert read_with(stage)["counts"] == [{"u2": 3, "u1": 5}, {"u1": 1, "u2": 3}]
-
-
-@test
-def bad_events_are_refused():
-    write("in.csv", "user,item,count\na,b,1\na,c,-2\n")
-    assert_refused(choose("in.csv"), "in.csv:3: expected a count that is not negative")
-    assert_refused("{use: read.events, path: in.csv, item: user}", "one column of documents")
-
-
 @cases(
     ("a comma on every line", [f"Well now, that is line {n} of it" for n in range(20)]),
     (
@@ -327,6 +268,9 @@ def bad_events_are_refused():
     ),
     ("indented", [f"\tline {n} of it" for n in range(20)]),
     ("numbered", [f"{n} the line of it" for n in range(20)]),
+    ("a numbered list", [f"{n}. {('we', 'they')[n % 2]} sang it again" for n in range(20)]),
+    ("verses", [f"Ge1:{n} {('And', 'Then')[n % 2]} it was so" for n in range(20)]),
+    ("lower case", [f"s{n} {('the', 'a')[n % 2]} cat saw a dog by the door" for n in range(20)]),
     ("bracketed", [f"[{n}] line of it" for n in range(20)]),
     ("times", [f"{n % 3} 10:30 is the hour" for n in range(20)]),
 )
@@ -340,7 +284,7 @@ def a_format_can_be_forced():
     assert "read.text" in choose("in.csv", "--format", "text")
     assert "read.csv" in choose("in.csv", "--format", "tsv")
     for flags, message in [
-        (("--format", "xls"), "unknown format 'xls'; the formats are baskets, csv"),
+        (("--format", "xls"), "unknown format 'xls'; the formats are baskets, crosstab, csv"),
         (("--format", "uci", "--text", "a"), "read.uci has no parameter 'text'"),
     ]:
         assert message in kedge("fit", "in.csv", "--topics", 2, *flags, status=2).stderr

@@ -132,6 +132,7 @@ static const Target targets[] = {
     {"jsonl", "input", run_reader, "read.jsonl"},
     {"mallet", "input", run_reader, "read.mallet"},
     {"baskets", "input", run_reader, "read.baskets"},
+    {"crosstab", "input", run_reader, "read.crosstab"},
     {"events", "input", run_reader, "read.events"},
     {"uci", "input", run_reader, "read.uci"},
     {"ldac", "input", run_reader, "read.ldac, vocabulary: " RUN "model/vocabulary.txt"},

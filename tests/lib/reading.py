@@ -1,5 +1,7 @@
 """Reads an input as `kedge fit` or a pipeline would, and shows exactly what came out."""
 
+import csv
+import io
 import json
 import os
 import re
@@ -26,6 +28,13 @@ class Reading:
     def __getitem__(self, key):
         """Each document's "id", "fields", "text" or "counts"."""
         return [document[key] for document in self.documents]
+
+
+def table(rows, **dialect):
+    """The rows as the text of a CSV file."""
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue()
 
 
 def choose(path, *flags, **options):

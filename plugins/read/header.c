@@ -1,0 +1,189 @@
+/* A header shows by the usual names of columns, or by being unlike the rows under it. For the
+ * second, each cell votes: 2 either way for good evidence, and 1 for weak. */
+#include "header.h"
+
+#include "names.h"
+#include "reading.h"
+
+#include <string.h>
+
+enum { MOST_TITLES = 20, VOTING_COLUMNS = 100, FEWEST_ROWS_UNDER = 5 };
+
+/* Whether a cell's value comes again further down, other than in a repeated header. */
+static bool recurs(const Sample *sample, guint row, int column)
+{
+    const char *const *cells = (const char *const *)sample_row(sample, row);
+    for (guint other = row + 1; other < sample->rows->len; other++)
+        if (g_str_equal(sample_cell(sample, other, column), cells[column]) &&
+            !g_strv_equal(cells, (const char *const *)sample_row(sample, other)))
+            return true;
+    return false;
+}
+
+/* Forms put their questions above the answers, however long they are. */
+static bool asks_column(const Sample *sample, guint row, int column)
+{
+    guint questions = 0;
+    for (guint other = row + 1; other < sample->rows->len; other++)
+        questions += g_str_has_suffix(sample_cell(sample, other, column), "?");
+    return g_str_has_suffix(sample_cell(sample, row, column), "?") && row == 0 &&
+           50 * questions < sample->rows->len;
+}
+
+/* A name above texts is short and no sentence. That tells nothing if many texts are as short. */
+static int vote_above_texts(const Sample *sample, guint row, int column, Profile under)
+{
+    const char *cell = sample_row(sample, row)[column];
+    const double words = count_words(cell);
+    if (words > MIN(3, under.words / 3) || strchr(".!", cell[strlen(cell) - 1]))
+        return -1;
+    int as_short = 0;
+    for (guint other = row + 1; other < sample->rows->len; other++) {
+        const char *text = sample_cell(sample, other, column);
+        as_short += !is_missing(text) && count_words(text) <= words;
+    }
+    return 5 * as_short < under.filled;
+}
+
+static int cell_vote(const Sample *sample, guint row, int column)
+{
+    const char *cell = sample_row(sample, row)[column];
+    const Profile under = sample_profile(sample, row + 1, column);
+    if (is_missing(cell) || under.filled == 0)
+        return 0;
+    if (under.numbers > 0.9)
+        return is_number(cell) ? -2 : 2;
+    if (recurs(sample, row, column))
+        return -2;
+    if (asks_column(sample, row, column))
+        return 1;
+    if (under.words >= 4)
+        return vote_above_texts(sample, row, column, under);
+    if (under.with_digits > 0.9)
+        return has_digit(cell) ? -1 : 2;
+    return under.distinct <= under.filled / 4;
+}
+
+/* Above 0 for a header, and below 0 for data. */
+static int row_votes(const Sample *sample, guint row)
+{
+    int votes = 0;
+    for (int column = 0; column < MIN(sample_row_width(sample, row), VOTING_COLUMNS); column++)
+        votes += cell_vote(sample, row, column);
+    return votes;
+}
+
+static int known_names(const Sample *sample, guint row, const char *const *expected)
+{
+    char **cells = sample_row(sample, row);
+    int names = 0;
+    for (int column = 0; cells[column]; column++) {
+        const bool known =
+            is_usual_name(cells[column]) ||
+            (expected && g_strv_contains(expected, cells[column]) && !is_number(cells[column]));
+        names += known && !recurs(sample, row, column);
+    }
+    return names;
+}
+
+/* Of the columns that most rows have. pandas leaves the first cell of its header empty. */
+static int filled_cells(const Sample *sample, guint row)
+{
+    char **cells = sample_row(sample, row);
+    int filled = 1;
+    for (int column = 1; column < sample->width && cells[column]; column++)
+        filled += *cells[column] != '\0';
+    return filled;
+}
+
+/* The row of names, or -1. Titles fill fewer cells than the header under them, or else hold fewer
+ * known names. A row that is both the fullest yet and the first with such a name needs no more;
+ * any other must also be unlike the rows under it. No header follows a full row of data. */
+static int find_names(const Sample *sample, const char *const *expected)
+{
+    int header = -1, fullest = 0, most_known = 0;
+    for (guint row = 0; row < MIN(sample->rows->len, MOST_TITLES); row++) {
+        const int filled = filled_cells(sample, row);
+        const int known = filled >= fullest ? known_names(sample, row, expected) : 0;
+        const bool fuller = filled > fullest;
+        const bool candidate = known > most_known || (fuller && (known > 0 || most_known == 0));
+        const bool certain = fuller && known > 0 && most_known == 0;
+        if (certain || (candidate && row_votes(sample, row) > 0)) {
+            header = (int)row;
+            most_known = known;
+        }
+        if (filled == sample->width && row_votes(sample, row) < -1)
+            break;
+        fullest = MAX(fullest, filled);
+    }
+    return header;
+}
+
+/* Whether a row under the names holds more of them, such as questions or units. It has words or
+ * gaps in several columns where every other row has a number, a date or an id, and data in none. */
+static bool continues_header(const Sample *sample, guint row)
+{
+    const int rows_under = (int)sample->rows->len - (int)row - 1;
+    if (rows_under < FEWEST_ROWS_UNDER)
+        return false;
+    int votes = 0;
+    for (int column = 0; column < MIN(sample->width, VOTING_COLUMNS); column++) {
+        const char *cell = sample_cell(sample, row, column);
+        const Profile under = sample_profile(sample, row + 1, column);
+        if (under.filled < rows_under || under.with_digits < 1 || under.words >= 4)
+            continue;
+        if (has_digit(cell) && count_words(cell) <= under.words + 2)
+            return false;
+        votes += is_missing(cell) ? 1 : 2;
+    }
+    return votes >= 4;
+}
+
+/* Qualtrics ends a header of three rows with its own ids of the columns, and SurveyMonkey one of
+ * two with the kinds of answer. */
+static HeaderRows find_survey_header(const Sample *sample)
+{
+    for (guint row = 1; row < MIN(sample->rows->len, MOST_TITLES); row++) {
+        char **cells = sample_row(sample, row);
+        guint rows = 0;
+        if (g_regex_match_simple("^\\{.ImportId.:", cells[0], G_REGEX_RAW, 0))
+            rows = MIN(3, row + 1);
+        for (int column = 0; cells[column] && rows == 0; column++)
+            if (is_one_of(cells[column], "Open-Ended Response") && !recurs(sample, row, column))
+                rows = 2;
+        if (rows > 0)
+            return (HeaderRows){.titles = row + 1 - rows, .rows = rows};
+    }
+    return (HeaderRows){0};
+}
+
+/* With commas, a longer row may as well hold one that lacks its quotes; but R quotes its header. */
+bool lacks_first_name(const Sample *sample, guint row)
+{
+    const SampleRow *header = &g_array_index(sample->rows, SampleRow, row);
+    return header->width + 1 == sample->width &&
+           sample->regular == (int)(sample->rows->len - row - 1) &&
+           (header->quoted || *sample->dialect.separator == '\t');
+}
+
+HeaderRows find_header(const Sample *sample, Header setting, const char *const *expected)
+{
+    if (setting == HEADER_ABSENT || sample->rows->len == 0)
+        return (HeaderRows){0};
+    const HeaderRows survey = find_survey_header(sample);
+    if (survey.rows > 0)
+        return survey;
+    if (g_array_index(sample->rows, SampleRow, 0).quoted && lacks_first_name(sample, 0))
+        return (HeaderRows){.rows = 1};
+
+    const int found = find_names(sample, expected);
+    HeaderRows header = {.titles = (guint)MAX(found, 0), .rows = 1};
+    if (setting == HEADER_PRESENT)
+        return header;
+    const int votes = row_votes(sample, header.titles);
+    if (found < 0)
+        return (HeaderRows){.doubtful = votes == 0 && sample->rows->len > 1};
+    header.doubtful = votes < (known_names(sample, header.titles, expected) > 0 ? -1 : 2);
+    header.rows += continues_header(sample, header.titles + 1);
+    return header;
+}

@@ -1,0 +1,188 @@
+"""Baskets in each of their layouts, and events."""
+
+import random
+
+from harness import cases, kedge, main, test, write
+from reading import assert_refused, choose, read, read_with, table
+
+GOODS = ["whole milk", "tea", "rolls/buns", "baker's jam", "soda", "ice cream", "eggs"]
+
+
+def baskets(goods, sizes):
+    draw = random.Random(2)
+    return [draw.sample(goods, draw.choice(sizes)) for _ in range(40)]
+
+
+BASKETS = baskets(GOODS, [1, 2, 3, 4])
+IDS = [f"T{n}" for n in range(len(BASKETS))]
+HEADINGS = [f"Item {n}" for n in range(1, 5)]
+
+
+def counted(rows):
+    return [dict.fromkeys(row, 1) for row in rows]
+
+
+def padded(filler):
+    return [(row + [filler] * 4)[:4] for row in BASKETS]
+
+
+def marked(present, absent):
+    return [[present if item in row else absent for item in GOODS] for row in BASKETS]
+
+
+def listed(render):
+    return [[render(row)] for row in BASKETS]
+
+
+def with_ids(rows):
+    return [[id, *row] for id, row in zip(IDS, rows, strict=True)]
+
+
+@cases(
+    ("even", baskets(GOODS, [3]), ";"),
+    ("numbers", baskets(list("123456"), [1, 2, 4]), " "),
+)
+def baskets_are_known_by_their_content(_, rows, separator):
+    reading = read(write("in.csv", table(rows, delimiter=separator)))
+    assert reading["counts"] == counted(rows) and reading.unit == "item"
+
+
+@cases(
+    ("lines", table(BASKETS), False),
+    ("after a hint for spreadsheets", "sep=;\n" + table(BASKETS, delimiter=";"), False),
+    ("padded under a header", table([HEADINGS, *padded("")]), False),
+    ("padded by R", table([["", "V1", "V2", "V3", "V4"], *with_ids(padded("NA"))]), True),
+    ("padded by pandas", table([["", 0, 1, 2, 3], *with_ids(padded(""))]), True),
+    ("lines after ids", table(with_ids(BASKETS)), True),
+    ("lines after named ids", table([["id", "items"], *with_ids(BASKETS)]), True),
+    ("quoted lines", table(listed(",".join)), False),
+    ("a column of lists", table([["order", "bought"], *with_ids(listed(", ".join))]), True),
+    ("lists after tabs", table(with_ids(listed(",".join)), delimiter="\t"), True),
+    ("Python's lists", table([["", "items"], *with_ids(listed(repr))]), True),
+    ("sets", table([["items"], *listed(lambda row: "{" + ",".join(row) + "}")]), False),
+    ("one-hot", table([GOODS, *marked(1, 0)]), False),
+    ("one-hot by pandas", table([["", *GOODS], *with_ids(marked(True, False))]), True),
+    ("ticked", table([["receipt", *GOODS], *with_ids(marked("x", ""))], delimiter=";"), True),
+)
+def every_layout_gives_the_same_baskets(_, content, has_ids):
+    reading = read(write("in.csv", content))
+    assert reading["counts"] == counted(BASKETS) and reading.unit == "item"
+    assert reading["id"] == (IDS if has_ids else [str(n + 1) for n in range(len(IDS))])
+
+
+@cases(
+    ("before the items", [["id", "shop", *HEADINGS], *with_ids(["east", *r] for r in padded(""))]),
+    ("beside lists", [["id", "shop", "items"], *with_ids(["east", *r] for r in listed(";".join))]),
+    ("beside marks", [["id", "shop", *GOODS], *with_ids(["east", *r] for r in marked(1, 0))]),
+)
+def other_columns_are_metadata(_, rows):
+    first = read(write("in.csv", table(rows))).documents[0]
+    assert first == {"id": "T0", "fields": {"shop": "east"}, "counts": counted(BASKETS)[0]}
+
+
+@test
+def spaces_separate_items_only_if_the_words_wander():
+    singles = baskets(GOODS, [1])
+    reading = read(write("in", table(singles)), "--format", "baskets")
+    assert reading["counts"] == counted(singles) and "of one item" in reading.said
+    words = baskets(list("abcdef"), [1, 2, 3, 4])
+    write("in", table(words, delimiter=" "))
+    assert read("in", "--format", "baskets")["counts"] == counted(words)
+
+
+@test
+def the_guesses_about_baskets_can_be_overruled():
+    def reading(settings):
+        return read_with(f"{{use: read.baskets, path: in, {settings}}}")
+
+    write("in", "who,what\nann,tea jam\nbob,tea\n")
+    assert reading("id: who")["counts"] == [{"tea jam": 1}, {"tea": 1}]
+    assert reading("items: what, id: none")["fields"] == [{"who": "ann"}, {"who": "bob"}]
+    assert reading("header: true")["counts"][1] == {"bob": 1, "tea": 1}
+    assert_refused("{use: read.baskets, path: in, id: what}", "only its first column")
+    write("in", table(with_ids(BASKETS)))
+    assert "T0" in reading("id: none").words
+    write("in", "id,items\n1,\"['tea\"\n2,'jam\n")
+    assert_refused("{use: read.baskets, path: in, items: 2}", "in:3: a quote in the list")
+
+
+@test
+def a_crosstab_holds_counts_and_its_faults_are_named():
+    rows = [
+        ["year", "age", "a", "b", "c"],
+        *([2000 + n % 2, n % 9, n % 3, int(n < 5), n % 2] for n in range(30)),
+    ]
+    stage = "{use: read.crosstab, path: in.csv, metadata: [age, year]}"
+    reading = read(write("in.csv", table(rows)))
+    assert reading["fields"][2] == {"year": "2000"} and "metadata from 'year'" in reading.said
+    assert read_with(stage)["counts"][2] == {"a": 2, "b": 1}
+    for cell, message in [
+        ("some", "expected a count, true or false"),
+        (-1, "expected a count that"),
+    ]:
+        write("in.csv", table([*rows, [2000, 1, cell, 1, 0]]))
+        assert_refused(choose("in.csv"), f"in.csv:32: {message}")
+
+
+@cases(
+    ("one item", table(BASKETS), "whole milk\n"),
+    ("one-hot", table([GOODS, *marked(1, 0)]), "tea,whole milk\n0,1\n"),
+)
+def a_small_new_file_is_read_as_the_old_one_was(_, old, new):
+    kedge("fit", write("old.csv", old), "--topics", 1, "--out", "out")
+    rows = kedge("infer", "out", write("new.csv", new)).stdout.splitlines()
+    assert len(rows) == 2 and float(rows[1].split("\t")[1]) == 1
+
+
+@test
+def items_are_tidied_and_limited():
+    write("in", 'a  b,"a\nb", a b ,cafe\u0301,café\n')
+    assert read("in", "--format", "baskets")["counts"] == [{"a b": 3, "café": 2}]
+    write("in", "a,b\nc," + "x" * 5000)
+    assert_refused("{use: read.baskets, path: in}", "in:2: an item's name is longer")
+
+
+EVENTS = [("u2", "tea", 2), ("u1", "jam", 1), ("u2", "jam", 3), ("u2", "tea", 1), ("u1", "tea", 5)]
+
+
+@cases(
+    ("named", table([("userId", "artist_name", "plays"), *EVENTS])),
+    ("reordered", table([row[::-1] for row in [("order", "product", "quantity"), *EVENTS]])),
+    ("unnamed", "".join(f"{user}::{item}::{count}\n" for user, item, count in EVENTS)),
+)
+def events_are_known_by_their_content(_, content):
+    reading = read(write("in.csv", content))
+    assert reading["id"] == ["u2", "u1"] and reading.unit == "item"
+    assert reading["counts"] == [{"tea": 3, "jam": 3}, {"jam": 1, "tea": 5}]
+
+
+@test
+def a_rating_is_no_count_and_steady_columns_are_kept():
+    rows = [(user, item, count, user.upper()) for user, item, count in EVENTS]
+    write("in.csv", table([("user", "film", "rating", "land"), *rows, ("", "tea", 1, "")]))
+    reading = read("in.csv")
+    assert reading.documents[0] == {
+        "id": "u2",
+        "fields": {"land": "U2"},
+        "counts": {"tea": 2, "jam": 1},
+    }
+    assert "left out 1 row" in reading.said
+    stage = "{use: read.events, path: in.csv, document: film, item: user, count: rating}"
+    assert read_with(stage)["counts"] == [{"u2": 3, "u1": 5}, {"u1": 1, "u2": 3}]
+
+
+@test
+def order_lines_go_by_the_names_of_products():
+    rows = [(user, f"8512{len(item)}", item, count) for user, item, count in EVENTS]
+    write("in.csv", table([("InvoiceNo", "StockCode", "Description", "Quantity"), *rows]))
+    assert read("in.csv")["counts"] == [{"tea": 3, "jam": 3}, {"jam": 1, "tea": 5}]
+
+
+@test
+def bad_events_are_refused():
+    write("in.csv", "user,item,count\na,b,1\na,c,-2\n")
+    assert_refused(choose("in.csv"), "in.csv:3: expected a count that is not negative")
+    assert_refused("{use: read.events, path: in.csv, item: user}", "one column of documents")
+
+
+main()

@@ -1,0 +1,84 @@
+"""JSON Lines, JSON arrays and folders of JSON files."""
+
+import json
+
+from harness import cases, main, test, write
+from reading import assert_refused, read
+
+RECORDS = [{"id": f"d{n}", "text": f'said "so",\non {n}', "group": "ab"[n % 2]} for n in range(12)]
+DOCUMENTS = [{"id": r["id"], "fields": {"group": r["group"]}, "text": r["text"]} for r in RECORDS]
+
+
+@cases(
+    ("lines", "".join(json.dumps(record) + "\n\n" for record in RECORDS)),
+    ("an array", json.dumps(RECORDS)),
+    ("an indented array", json.dumps(RECORDS, indent=2)),
+    ("indented objects", "".join(json.dumps(record, indent=1) for record in RECORDS)),
+    ("a wrapped array", json.dumps({"version": 1, "data": RECORDS})),
+)
+def json_is_known_by_its_content(_, content):
+    assert read(write("in", content)).documents == DOCUMENTS
+
+
+@test
+def json_values_of_every_kind_become_text():
+    post = {"words": "\U0001f600 a \ud83d b \0 NaN", "tags": ["x", "y"]}
+    record = {"_id": 2**62, "post": post, "p": 0.1, "q": float("nan"), "r": [1, True]}
+    reading = read(write("in.jsonl", json.dumps(record) + "\n" + "{}\n" * 150))
+    assert reading.documents[0] == {
+        "id": str(2**62),
+        "fields": {"post.tags": "x y", "p": "0.1", "q": "", "r": "[1,true]"},
+        "text": "\U0001f600 a \ufffd b \ufffd NaN",
+    }
+    assert len(reading.documents) == 151 and "150 of the records lack" in reading.said
+    assert read("in.jsonl", "--text", "post.tags", "--text", "p")["text"][0] == "x y\n0.1"
+
+
+@test
+def json_numbers_that_python_writes_are_taken():
+    record = {"id": 2**64, "text": "a b", "p": -float("inf"), "q": float("inf"), "r": -1.5e-30}
+    fields = {"p": "", "q": "", "r": "-1.5e-30"}
+    assert read(write("in", json.dumps(record))).documents == [
+        {"id": str(2**64), "fields": fields, "text": "a b"}
+    ]
+
+
+@cases(
+    ("lines of words", '["a", "b"]\n["c", "d"]\n'),
+    ("an array of them", '[["a", "b"], ["c", "d"]]'),
+    ("lists of objects", '{"m": [{"by": 1, "say": "a"}, {"say": "b"}]}\n{"m": [{"say": "c d"}]}'),
+    ("a deep wrapper", '{"took": 1, "hits": {"hits": [{"body": "a b"}, {"body": "c d"}]}}'),
+)
+def json_lists_keep_their_documents(_, content):
+    assert read(write("in", content))["text"] == ["a b", "c d"]
+
+
+@test
+def json_may_hold_bare_texts_or_one_record_a_file():
+    assert read(write("in.json", '["one", "two"]'))["text"] == ["one", "two"]
+    assert read(write("in.json", '{"by": [{"name": "A B"}], "text": "one"}'))["text"] == ["one"]
+    write("in/a.json", '{"body": "one"}')
+    write("in/b.json", '{"body": "two"}')
+    assert read("in")["id"] == ["a.json", "b.json"]
+
+
+@cases(
+    ("syntax", '{"text": "a"}\n{"text": b}\n', "", ":2: not valid JSON"),
+    ("open string", '{"text": "a"}\n{"text": "b\n{"text": "c"}', "", ":2: not valid JSON"),
+    ("open object", '{"text": "a"}\n{"text": "b"\n{"text": "c"}', "", ":2: the record never"),
+    ("open array", '[{"text": "a"},\n', "", ":1: the array never closes"),
+    ("twice", '{"text": "a", "text": "b"}', "", ":1: not valid JSON: duplicate"),
+    ("a number", '{"text": "a"}\n3\n', "", ":2: expected a record"),
+    ("deep", '{"a":' * 5000, "", ":1: the record nests deeper than the limit of 100"),
+    ("no words", '{"a": 1}', "", "no field holds words"),
+    ("no such field", '{"a": "b"}', "text: c", "no field 'c' for 'text'; the first record has 'a'"),
+    ("keyed texts", json.dumps(dict.fromkeys(range(10), "a b c d")), "", "keyed records"),
+    ("rows as lists", '[[1, "a b"], [2, "c d"]]', "", ":1: a record that is a list"),
+    ("by column", json.dumps({"text": {"0": "a b", "1": "c d"}}), "", "orient='records'"),
+)
+def bad_json_is_refused(_, content, settings, message):
+    write("in.json", content)
+    assert_refused(f"{{use: read.jsonl, path: in.json, {settings}}}", message)
+
+
+main()
