@@ -146,6 +146,7 @@ def a_split_needs_both_sides(holdout, message):
 WHOLE = """
 stages:
   read: {use: read.jsonl, path: texts.jsonl, text: text}
+  unstemmed: {use: prep.tokenize}
   tokenize: {use: prep.tokenize, stem: true, phrases: true, chunk: 12}
   split: {use: prep.split}
   curate: {use: prep.curate, stopwords: auto, words: 25, score: frequency}
@@ -173,7 +174,7 @@ def shares_are_prepared_as_the_whole_is():
     for name in ("model.json", "vocabulary.txt", "frequencies.npy"):
         path = f"runs/default/model/{name}"
         assert (alone / path).read_bytes() == (shared_out / path).read_bytes(), name
-    for stage in ("tokenize", "split", "curate", "apply"):
+    for stage in ("unstemmed", "tokenize", "split", "curate", "apply"):
         ours, theirs = (metrics(results, stage=stage) for results in (alone, shared_out))
         assert all(ours[name] == theirs[name] for name in set(ours) - {"seconds", "peak_bytes"})
 
