@@ -96,6 +96,9 @@ include core/values/Local.am
 include core/yaml/Local.am
 include core/plugin/Local.am
 include core/pipeline/Local.am
+include core/stage/Local.am
+include core/cache/Local.am
+include core/results/Local.am
 include core/runtime/Local.am
 include core/mpi/Local.am
 include core/report/Local.am

@@ -1,4 +1,4 @@
-/* Counts bytes in use against a limit. A stage's account also charges its workshop's. */
+/* Counts bytes in use against a limit. An account within another also charges that one. */
 #pragma once
 
 #include <kedge/object.h>

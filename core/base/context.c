@@ -1,22 +1,28 @@
 /* A context's failure, messages and memory. Its findings and loops have files of their own. */
 #include "base/context.h"
 
-#include "base/object.h"
-#include "base/wording.h"
+#include "base/machine.h"
+#include "base/numbers.h"
 
 #include <stdatomic.h>
 
 struct KedgeContext {
-    Workshop *workshop;
+    KedgeContext *parent; /* NULL for the outermost */
+    Pool *pool;
     Account *account;
     Findings *findings;
     Listener listener;
     void *owner;
     Membership membership;
     GError *_Atomic failure;
+    atomic_bool cancelled;
 };
 
-G_DEFINE_QUARK(kedge_error, kedge_error)
+/* G_DEFINE_QUARK would keep it in a variable that threads race to set. */
+GQuark kedge_error_quark(void)
+{
+    return g_quark_from_static_string("kedge-error-quark");
+}
 
 static void context_clear(void *data)
 {
@@ -25,14 +31,25 @@ static void context_clear(void *data)
         g_error_free(context->failure);
     kedge_unref(context->findings);
     kedge_unref(context->account);
-    kedge_unref(context->workshop);
+    kedge_unref(context->pool);
+    kedge_unref(context->parent);
 }
 
-KedgeContext *context_new(Workshop *workshop, const Listener *listener, void *owner)
+KedgeContext *kedge_context_new(int threads, int64_t memory)
 {
     KedgeContext *context = kedge_object_new(sizeof *context, context_clear);
-    context->workshop = kedge_ref(workshop);
-    context->account = account_new_within(workshop_account(workshop));
+    context->pool = pool_new(threads > 0 ? threads : machine_processors());
+    context->account = account_new(memory > 0 ? memory : machine_free_memory());
+    context->findings = findings_new();
+    return context;
+}
+
+KedgeContext *context_new(KedgeContext *parent, const Listener *listener, void *owner)
+{
+    KedgeContext *context = kedge_object_new(sizeof *context, context_clear);
+    context->parent = kedge_ref(parent);
+    context->pool = kedge_ref(parent->pool);
+    context->account = account_new_within(parent->account);
     context->findings = findings_new();
     context->listener = listener ? *listener : (Listener){0};
     context->owner = owner;
@@ -44,9 +61,9 @@ void *context_owner(const KedgeContext *context)
     return context->owner;
 }
 
-Workshop *context_workshop(const KedgeContext *context)
+Pool *context_pool(const KedgeContext *context)
 {
-    return context->workshop;
+    return context->pool;
 }
 
 Findings *context_findings(const KedgeContext *context)
@@ -91,16 +108,28 @@ bool kedge_fail(KedgeContext *context, const char *format, ...)
     return false;
 }
 
+void kedge_context_cancel(KedgeContext *context)
+{
+    context->cancelled = true;
+}
+
+bool context_cancelled(const KedgeContext *context)
+{
+    while (context && !context->cancelled)
+        context = context->parent;
+    return context != NULL;
+}
+
 bool kedge_ok(KedgeContext *context)
 {
     if (context->failure)
         return false;
-    if (workshop_cancelled(context->workshop))
+    if (context_cancelled(context))
         return context_fail_with(context, KEDGE_ERROR_CANCELLED, "interrupted");
     return true;
 }
 
-bool context_check(KedgeContext *context, GError **error)
+bool kedge_context_check(KedgeContext *context, GError **error)
 {
     if (kedge_ok(context))
         return true;

@@ -1,12 +1,15 @@
-/* The core's side of a context: making one, and collecting what happened in it. */
+/* The core's side of a context: nesting one in another, and collecting what happened in it.
+ *
+ * A nested context uses its parent's threads, counts its arrays against its parent's memory, and is
+ * cancelled when its parent is. Its failure, messages and findings are its own. */
 #pragma once
 
 #include "base/findings.h"
+#include "base/object.h"
+#include "base/pool.h"
 #include "base/team.h"
-#include "base/workshop.h"
 
 #include <kedge/context.h>
-#include <kedge/error.h>
 
 typedef enum { MESSAGE_NOTE, MESSAGE_WARNING } MessageKind;
 
@@ -16,20 +19,20 @@ typedef struct {
     void (*progress)(void *owner, int64_t done, int64_t total);
 } Listener;
 
-/* `listener` and `owner` must outlive the context, and may be NULL. */
-KedgeContext *context_new(Workshop *workshop, const Listener *listener, void *owner);
+/* `listener` and `owner` may be NULL. `owner` must outlive the work done in the context. */
+KedgeContext *context_new(KedgeContext *parent, const Listener *listener, void *owner);
 
 void *context_owner(const KedgeContext *context);
-Workshop *context_workshop(const KedgeContext *context);
+Pool *context_pool(const KedgeContext *context);
 Findings *context_findings(const KedgeContext *context);
 Membership *context_membership(KedgeContext *context);
 
-/* The account of this context's arrays. */
+/* The account of the arrays of this context and those nested in it. */
 Account *context_account(const KedgeContext *context);
+
+/* Whether it, or one that it is nested in, has been cancelled. */
+bool context_cancelled(const KedgeContext *context);
 
 /* kedge_fail() with a code other than KEDGE_ERROR_FAILED. */
 bool context_fail_with(KedgeContext *context, KedgeError code, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
-
-/* Returns kedge_ok(), and if that is false sets `error` to a copy of the failure. */
-bool context_check(KedgeContext *context, GError **error);

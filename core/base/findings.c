@@ -1,7 +1,7 @@
 #include "base/findings.h"
 
 #include "base/context.h"
-#include "base/wording.h"
+#include "base/numbers.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "base/names.h"
 
-#include "base/wording.h"
+#include "base/strings.h"
 
 enum { MOST_NAMES_LISTED = 24 };
 

@@ -74,6 +74,13 @@ void *kedge_object_new(size_t size, GDestroyNotify clear)
     return object;
 }
 
+GPtrArray *object_list_new(int count)
+{
+    GPtrArray *objects = g_ptr_array_new_with_free_func((GDestroyNotify)kedge_unref);
+    g_ptr_array_set_size(objects, count);
+    return objects;
+}
+
 void *array_new(Account *account, int64_t bytes)
 {
     if (!account_charge(account, bytes))
@@ -103,6 +110,11 @@ void kedge_unref(const void *object)
         account_refund(header->account, (int64_t)header->bytes - HEADER_BYTES);
     kedge_unref(header->account);
     release(header);
+}
+
+bool object_has_one_owner(const void *object)
+{
+    return header_of(object)->references == 1;
 }
 
 void kedge_clear(const void *variable)

@@ -59,7 +59,7 @@ bool kedge_parallel_sum(KedgeContext *context, int64_t count, int64_t block_size
     if (count <= 0)
         return kedge_ok(context);
 
-    Pool *pool = workshop_pool(context_workshop(context));
+    Pool *pool = context_pool(context);
     const int64_t blocks = (count - 1) / block_size + 1;
     const int seats = (int)MIN(blocks, pool_width(pool));
     const int64_t sums_bytes = whole_lines(width * (int64_t)sizeof(double));
@@ -69,8 +69,12 @@ bool kedge_parallel_sum(KedgeContext *context, int64_t count, int64_t block_size
     Loop loop = {context, count, block_size, func, data};
     loop.scratch_stride = whole_lines((int64_t)scratch_bytes);
     loop.sums_stride = sums_bytes / (int64_t)sizeof(double);
-    kedge_auto char *scratch = loop.scratch = kedge_allocate(context, seats, loop.scratch_stride);
-    kedge_auto double *parts = loop.sums = kedge_allocate(context, wave, sums_bytes);
+    const int64_t scratch_total = seats * loop.scratch_stride;
+    kedge_auto char *memory = kedge_allocate(context, scratch_total + wave * sums_bytes, 1);
+    if (!memory)
+        return false;
+    loop.scratch = memory;
+    loop.sums = (double *)(memory + scratch_total);
 
     for (; loop.first < blocks && kedge_ok(context); loop.first = loop.last) {
         loop.last = MIN(loop.first + wave, blocks);

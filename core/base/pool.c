@@ -1,4 +1,4 @@
-/* The locks are POSIX's and not GLib's, because ThreadSanitizer cannot see into GLib's. */
+/* Here as in all of kedge the locks are POSIX's, since ThreadSanitizer cannot see GLib's. */
 #include "base/pool.h"
 
 #include <cblas.h>

@@ -56,7 +56,7 @@ bool team_part(KedgeContext *context)
         return kedge_ok(context);
 
     g_autoptr(GError) error = NULL;
-    g_autofree char *answer = context_check(context, &error)
+    g_autofree char *answer = kedge_context_check(context, &error)
                                   ? g_strdup_printf("%c", DONE)
                                   : g_strdup_printf("%c%d %s", FAILED, error->code, error->message);
     const bool agreed = roll_call(context, answer);

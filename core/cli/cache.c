@@ -1,15 +1,15 @@
 /* kedge cache: where the stage cache is and how full, and clearing it. */
-#include "base/wording.h"
+#include "base/numbers.h"
+#include "cache/folder.h"
 #include "cli/command.h"
-#include "runtime/shelf.h"
 
 extern const Command cache_command;
 
-static void print_usage(const Shelf *shelf, ShelfUsage usage)
+static void print_usage(const CacheFolder *folder, CacheUsage usage)
 {
     g_autofree char *size = format_bytes((double)usage.bytes);
-    g_autofree char *limit = format_bytes((double)shelf_limit(shelf));
-    printf("folder  %s\nfiles   %" PRId64 "\nsize    %s\nlimit   %s\n", shelf_folder(shelf),
+    g_autofree char *limit = format_bytes((double)cache_folder_limit(folder));
+    printf("folder  %s\nfiles   %" PRId64 "\nsize    %s\nlimit   %s\n", cache_folder_path(folder),
            usage.files, size, limit);
 }
 
@@ -21,17 +21,18 @@ static bool run(char ***arguments, GError **error)
     if (action && !g_str_equal(action, "clear"))
         return usage_error(error, "unknown action '%s'; 'kedge cache clear' empties the cache",
                            action);
-    kedge_auto Shelf *shelf = shelf_open(error);
-    if (!shelf)
+    kedge_auto CacheFolder *folder = cache_folder_open(error);
+    if (!folder)
         return false;
 
     const bool clear = action != NULL;
-    const ShelfUsage usage = shelf_trim(shelf, clear ? 0 : INT64_MAX);
-    print_usage(shelf, usage);
+    const CacheUsage usage = cache_folder_trim(folder, clear ? 0 : INT64_MAX);
+    print_usage(folder, usage);
     if (!clear || usage.files == 0)
         return true;
     g_set_error(error, KEDGE_ERROR, KEDGE_ERROR_FAILED,
-                "cannot remove every file from %s; check its permissions", shelf_folder(shelf));
+                "cannot remove every file from %s; check its permissions",
+                cache_folder_path(folder));
     return false;
 }
 

@@ -1,7 +1,7 @@
 /* Choosing the number of topics from trials on held-out documents. */
 #pragma once
 
-#include "runtime/outcome.h"
+#include "results/outcome.h"
 
 /* The fewest topics whose perplexity is within 1% of the lowest, or 0 if no trial has one. */
 int choice_suggest(const Outcome *trials);

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "base/wording.h"
+#include "base/strings.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -109,6 +109,6 @@ static void on_message(void *owner G_GNUC_UNUSED, MessageKind kind, const char *
 KedgeContext *command_context(void)
 {
     static const Listener listener = {.message = on_message};
-    kedge_auto Workshop *workshop = workshop_new(0, 0);
-    return context_new(workshop, &listener, NULL);
+    kedge_auto KedgeContext *root = kedge_context_new(0, 0);
+    return context_new(root, &listener, NULL);
 }

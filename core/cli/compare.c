@@ -86,7 +86,7 @@ static bool run(char ***arguments, GError **error)
         print_topics(context, results, &options, format);
     else if (results)
         print_metrics(context, results, &options, format);
-    return context_check(context, error);
+    return kedge_context_check(context, error);
 }
 
 const Command compare_command = {"compare", "RESULTS...", "Show runs side by side", run};

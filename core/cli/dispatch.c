@@ -1,10 +1,10 @@
 /* The kedge command: finds the subcommand, and turns its error into an exit status. */
+#include "base/consensus.h"
 #include "base/object.h"
-#include "base/wording.h"
+#include "base/strings.h"
 #include "cli/blas.h"
 #include "cli/command.h"
 #include "cli/job.h"
-#include "runtime/consensus.h"
 
 #include <cblas.h>
 #include <errno.h>

@@ -3,7 +3,8 @@
 #include "cli/batches.h"
 #include "cli/bundled.h"
 #include "cli/training_input.h"
-#include "runtime/tables.h"
+#include "results/tables.h"
+#include "stage/stage.h"
 #include "yaml/tree.h"
 
 static const char infer_yaml[] = {
@@ -64,8 +65,7 @@ static const Node *run_next_node(Inference *inference)
     const StageCall call = {node->plugin,       node->settings,        inputs,
                             node->output_types, .listener = &listener, .owner = inference};
     GPtrArray *values = NULL;
-    kedge_auto StageRecord *record =
-        stage_run(context_workshop(inference->context), &call, &values);
+    kedge_auto StageRecord *record = stage_run(inference->context, &call, &values);
     if (record->error) {
         context_fail_with(inference->context, record->error->code, "%s%s",
                           node_gives(node, KEDGE_MODEL) ? "cannot open the model: " : "",
@@ -134,8 +134,8 @@ static bool infer(const Plan *plan, const RunFlags *flags, GError **error)
     g_autoptr(GPtrArray) outputs =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     Inference inference = {plan, flags->quiet, .said = said, .outputs = outputs};
-    kedge_auto Workshop *workshop = workshop_new(flags->threads, flags->memory);
-    kedge_auto KedgeContext *context = context_new(workshop, &listener, &inference);
+    kedge_auto KedgeContext *root = kedge_context_new(flags->threads, flags->memory);
+    kedge_auto KedgeContext *context = context_new(root, &listener, &inference);
     inference.context = context;
 
     const Node *reader = run_up_to_reader(&inference);
@@ -150,7 +150,7 @@ static bool infer(const Plan *plan, const RunFlags *flags, GError **error)
     fflush(stdout);
     if (kedge_ok(context))
         summarise(&inference);
-    return context_check(context, error);
+    return kedge_context_check(context, error);
 }
 
 static Plan *load_plan(Registry *registry, const char *model, const char *path, InputFlags *input,

@@ -1,6 +1,6 @@
 #include "cli/input.h"
 
-#include "base/wording.h"
+#include "base/strings.h"
 #include "cli/bundled.h"
 #include "plugin/probe.h"
 
@@ -66,7 +66,7 @@ bool input_insert(GString *pipeline, const char *text_stage, const char *path,
     kedge_auto KedgeContext *context = command_context();
     kedge_auto ReaderChoice *choice = choose_reader(context, registry, path, flags);
     if (!choice)
-        return context_check(context, error);
+        return kedge_context_check(context, error);
 
     g_autofree char *sentence = printable(choice->sentence);
     if (!run_flags->quiet)

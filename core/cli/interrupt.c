@@ -1,8 +1,8 @@
 #include "cli/interrupt.h"
 
+#include "base/consensus.h"
 #include "cli/job.h"
-#include "runtime/consensus.h"
-#include "runtime/staging.h"
+#include "results/staging.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -17,7 +17,7 @@ static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
 enum { GRACE_NANOSECONDS = 500000000, NANOSECONDS = 1000000000 };
 
 struct Watch {
-    Workshop *workshop;
+    KedgeContext *root;
     const char *out;
     struct sigaction before[G_N_ELEMENTS(SIGNALS)];
     pthread_t thread;
@@ -56,7 +56,7 @@ static void *keep_watch(void *data)
 
     /* One process of a job cannot unwind by itself, for it would fall out of step. */
     if (!job_team()) {
-        workshop_cancel(watch->workshop);
+        kedge_context_cancel(watch->root);
         if (ends_in_time(watch))
             return NULL;
     }
@@ -79,10 +79,10 @@ static void watch_clear(void *data)
     pthread_join(watch->thread, NULL);
 }
 
-Watch *interrupt_watch(Workshop *workshop, const char *out)
+Watch *interrupt_watch(KedgeContext *root, const char *out)
 {
     Watch *watch = kedge_object_new(sizeof *watch, watch_clear);
-    watch->workshop = workshop;
+    watch->root = root;
     watch->out = out;
     sem_init(&event, false, 0);
     watch->started = pthread_create(&watch->thread, NULL, keep_watch, watch) == 0;

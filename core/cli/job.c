@@ -1,8 +1,8 @@
 #include "cli/job.h"
 
+#include "base/consensus.h"
 #include "base/machine.h"
 #include "plugin/registry.h"
-#include "runtime/consensus.h"
 
 #include <gmodule.h>
 #include <stdio.h>

@@ -9,7 +9,7 @@ bool job_start(GError **error);
 /* NULL unless started. */
 const Team *job_team(void);
 
-/* This process's part of the machine, as workshop_new() takes it: 0 for all. */
+/* This process's part of the machine, as kedge_context_new() takes it: 0 for all. */
 int job_threads(void);
 int64_t job_memory(void);
 

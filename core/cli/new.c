@@ -20,7 +20,7 @@ static bool run(char ***arguments, GError **error)
     kedge_auto KedgeContext *context = command_context();
     g_autofree char *source = scaffold_write(context, (*arguments)[1], folder);
     if (!source)
-        return context_check(context, error);
+        return kedge_context_check(context, error);
 
     const bool plain = !strpbrk(folder, " \t\n'\"\\$`&|;<>()*?[]#~!{}");
     g_autofree char *word = plain ? g_strdup(folder) : g_shell_quote(folder);

@@ -1,5 +1,5 @@
 /* kedge report: one HTML page for one or more results folders. */
-#include "base/wording.h"
+#include "base/strings.h"
 #include "cli/command.h"
 #include "io/output.h"
 #include "report/page.h"
@@ -52,7 +52,7 @@ static bool run(char ***arguments, GError **error)
     kedge_auto KedgeContext *context = command_context();
     kedge_auto Results *results = results_load(context, folders);
     return (results && write_page(context, results, baseline, path)) ||
-           context_check(context, error);
+           kedge_context_check(context, error);
 }
 
 const Command report_command = {"report", "RESULTS...", "Write a page of tables and figures", run};

@@ -1,10 +1,10 @@
 #include "cli/running.h"
 
-#include "base/size.h"
+#include "base/consensus.h"
+#include "base/numbers.h"
 #include "cli/interrupt.h"
 #include "cli/job.h"
 #include "report/report.h"
-#include "runtime/consensus.h"
 
 #include <signal.h>
 #include <string.h>
@@ -136,10 +136,11 @@ Outcome *run_plan(const Plan *plan, const RunFlags *flags, GError **error)
     if (!job_muster(error))
         return NULL;
     signal(SIGXFSZ, SIG_IGN); /* a limit on file sizes is then a write error like a full disk */
-    kedge_auto Workshop *workshop = workshop_new(flags->threads ? flags->threads : job_threads(),
-                                                 flags->memory ? flags->memory : job_memory());
-    kedge_auto Watch *watch = interrupt_watch(workshop, flags->out);
-    return plan_execute(workshop, plan, &execution, error);
+    kedge_auto KedgeContext *root =
+        kedge_context_new(flags->threads ? flags->threads : job_threads(),
+                          flags->memory ? flags->memory : job_memory());
+    kedge_auto Watch *watch = interrupt_watch(root, flags->out);
+    return plan_execute(root, plan, &execution, error);
 }
 
 bool run_show(const RunFlags *flags, bool (*print)(KedgeContext *context, const char *folder),
@@ -150,5 +151,5 @@ bool run_show(const RunFlags *flags, bool (*print)(KedgeContext *context, const 
         fflush(stdout);
         fprintf(stderr, "\nThe results are in %s; open report.html there.\n", flags->out);
     }
-    return context_check(context, error);
+    return kedge_context_check(context, error);
 }

@@ -107,7 +107,7 @@ static bool run(char ***arguments, GError **error)
 
     kedge_auto KedgeContext *context = command_context();
     return print_table(context, (*arguments)[1], &options, rankings, format) ||
-           context_check(context, error);
+           kedge_context_check(context, error);
 }
 
 const Command topics_command = {"topics", "MODEL", "Show a model's topics", run};

@@ -1,20 +1,14 @@
 #include "cli/training_input.h"
 
 #include "cli/bundled.h"
-#include "runtime/stage.h"
+#include "stage/stage.h"
 #include "yaml/tree.h"
 
 #include <kedge/text.h>
 
-static KedgeContext *silent_context(void)
-{
-    kedge_auto Workshop *workshop = workshop_new(1, 0);
-    return context_new(workshop, NULL, NULL);
-}
-
 ModelFolder *training_input_open(const char *model)
 {
-    kedge_auto KedgeContext *context = silent_context();
+    kedge_auto KedgeContext *context = kedge_context_new(1, 0);
     return model_folder_open(context, model);
 }
 
@@ -49,14 +43,14 @@ static bool stop_reading(const KedgeDocument *document G_GNUC_UNUSED, void *data
 /* Whether the plan's text can be read as far as its first document. */
 static bool text_opens(const Plan *plan)
 {
-    kedge_auto KedgeContext *context = silent_context();
+    kedge_auto KedgeContext *context = kedge_context_new(1, 0);
     for (guint i = 0; i < plan->nodes->len; i++) {
         const Node *node = plan->nodes->pdata[i];
         if (node->plugin->input_count > 0 || !node_gives(node, KEDGE_TEXT))
             continue;
         const StageCall call = {node->plugin, node->settings};
         g_autoptr(GPtrArray) values = NULL;
-        kedge_unref(stage_run(context_workshop(context), &call, &values));
+        kedge_unref(stage_run(context, &call, &values));
         return values && kedge_text_read(context, values->pdata[0], stop_reading, NULL);
     }
     return false;

@@ -1,5 +1,6 @@
 #include "io/listing.h"
 
+#include "base/strings.h"
 #include <errno.h>
 #include <glob.h>
 #include <string.h>
@@ -25,15 +26,10 @@ bool path_is_hidden(const char *path)
     return false;
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static void visit_in_order(Walk *walk, char **paths, size_t count)
 {
     if (count > 1)
-        qsort(paths, count, sizeof *paths, compare_paths);
+        qsort(paths, count, sizeof *paths, compare_strings);
     for (size_t i = 0; i < count && kedge_ok(walk->context); i++)
         visit(walk, paths[i]);
 }

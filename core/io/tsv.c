@@ -1,6 +1,6 @@
 #include "io/tsv.h"
 
-#include "base/wording.h"
+#include "base/numbers.h"
 
 #include <errno.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/serial.h"
-#include "runtime/stage.h"
+#include "stage/stage.h"
 
 /* A hash of every bit of some port values. A text is read for it, which may fail. */
 Digest examine_values(KedgeContext *context, const void *const *values, int count);

@@ -15,7 +15,7 @@
 enum { PATIENCE_SECONDS = 120, MICROSECONDS_BEFORE_CANCELLING = 5000 };
 
 /* The child's, for its signal handler. */
-static Workshop *workshop_on_trial;
+static KedgeContext *root_on_trial;
 
 /* The timer counts processor time, so that a busy machine fails no plugin. Its first tick cancels
  * the work, and its second, a second later, ends the process as the alarm would. */
@@ -24,7 +24,7 @@ static void on_tick(int number G_GNUC_UNUSED)
     static volatile sig_atomic_t ticks;
     if (ticks++ > 0)
         raise(SIGALRM);
-    workshop_cancel(workshop_on_trial);
+    kedge_context_cancel(root_on_trial);
 }
 
 static void set_timer(bool on)
@@ -34,10 +34,9 @@ static void set_timer(bool on)
     setitimer(ITIMER_PROF, on ? &ticks : &(struct itimerval){0}, NULL);
 }
 
-static void cancel_on_progress(void *workshop, int64_t done G_GNUC_UNUSED,
-                               int64_t total G_GNUC_UNUSED)
+static void cancel_on_progress(void *root, int64_t done G_GNUC_UNUSED, int64_t total G_GNUC_UNUSED)
 {
-    workshop_cancel(workshop);
+    kedge_context_cancel(root);
 }
 
 static void record_error(Verdict *verdict, const GError *error)
@@ -52,20 +51,19 @@ static StageRecord *run_stage(const Trial *trial, StageCall call, GPtrArray **ou
                               int64_t *own_bytes)
 {
     static const Listener canceller = {.progress = cancel_on_progress};
-    kedge_auto Workshop *workshop = workshop_new(trial->threads, trial->memory);
+    kedge_auto KedgeContext *root = kedge_context_new(trial->threads, trial->memory);
     call.listener = trial->cancel ? &canceller : NULL;
-    call.owner = workshop_on_trial = workshop;
+    call.owner = root_on_trial = root;
     set_timer(trial->cancel);
-    StageRecord *record = stage_run(workshop, &call, outputs);
+    StageRecord *record = stage_run(root, &call, outputs);
     set_timer(false);
-    *own_bytes = account_peak(workshop_account(workshop));
+    *own_bytes = account_peak(context_account(root));
     return record;
 }
 
 static Verdict try_call(const Trial *trial, const StageCall *call)
 {
-    kedge_auto Workshop *workshop = workshop_new(trial->threads, 0);
-    kedge_auto KedgeContext *context = context_new(workshop, NULL, NULL);
+    kedge_auto KedgeContext *context = kedge_context_new(trial->threads, 0);
     const Digest before = examine_values(context, call->inputs, call->plugin->input_count);
 
     Verdict verdict = {TRIAL_DONE};
@@ -81,7 +79,7 @@ static Verdict try_call(const Trial *trial, const StageCall *call)
     if (trial->rank > 0 && kedge_ok(context))
         verdict.distances = distances_measure(context, outputs->pdata[0], trial->rank);
     g_autoptr(GError) error = NULL;
-    if (!context_check(context, &error))
+    if (!kedge_context_check(context, &error))
         record_error(&verdict, error);
     return verdict;
 }

@@ -191,8 +191,7 @@ static Settings *endless_settings(Arena *arena, const Plugin *plugin, const Tree
 
 static bool run_session(Session *session, GError **error)
 {
-    kedge_auto Workshop *workshop = workshop_new(1, 0);
-    kedge_auto KedgeContext *context = context_new(workshop, NULL, NULL);
+    kedge_auto KedgeContext *context = kedge_context_new(1, 0);
     kedge_auto Specimens *specimens = specimens_new(context);
     const KedgePlugin *plugin = &session->trial.plugin->descriptor;
     session->trial.specimens = specimens;
@@ -201,7 +200,7 @@ static bool run_session(Session *session, GError **error)
     if (session->failures > 0)
         kedge_fail(context, "%s failed %d of %d checks", plugin->name, session->failures,
                    session->checks);
-    return context_check(context, error);
+    return kedge_context_check(context, error);
 }
 
 static bool verify_in(const char *folder, const Plugin *plugin, const char *const *overrides,

@@ -2,7 +2,7 @@
  * the matrix alone, so sums over shards have one order on any machine. */
 #include "linalg/sparse.h"
 
-#include "base/wording.h"
+#include "base/numbers.h"
 
 static void sparse_clear(void *data)
 {

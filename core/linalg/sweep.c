@@ -70,7 +70,7 @@ static void take_tiles(void *data, int seat G_GNUC_UNUSED)
 bool kedge_sparse_sweep(KedgeContext *context, const KedgeSparse *sparse, KedgeSweepFunc func,
                         void *data)
 {
-    Pool *pool = workshop_pool(context_workshop(context));
+    Pool *pool = context_pool(context);
     const int seats = (int)CLAMP(sparse->shards, 1, pool_width(pool));
     Sweep sweep = {context, sparse, func, data, .range_count = seats + seats / 2};
     pthread_mutex_init(&sweep.lock, NULL);

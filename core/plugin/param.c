@@ -1,6 +1,6 @@
 #include "plugin/param.h"
 
-#include "base/wording.h"
+#include "base/numbers.h"
 #include "yaml/fault.h"
 
 #include <math.h>

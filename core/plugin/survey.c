@@ -59,7 +59,7 @@ GArray *survey_input(KedgeContext *context, const GPtrArray *readers, const char
                      const char *encoding)
 {
     /* The reader will say all that there is to say about the files, so this context is silent. */
-    kedge_auto KedgeContext *quiet = context_new(context_workshop(context), NULL, NULL);
+    kedge_auto KedgeContext *quiet = context_new(context, NULL, NULL);
     kedge_auto KedgeSource *source = kedge_source_open(quiet, path, encoding);
     g_autoptr(GArray) verdicts = g_array_new(false, false, sizeof(Verdict));
     g_array_set_clear_func(verdicts, verdict_clear);
@@ -67,7 +67,7 @@ GArray *survey_input(KedgeContext *context, const GPtrArray *readers, const char
         survey_files(source, readers, path, verdicts);
 
     g_autoptr(GError) error = NULL;
-    if (context_check(quiet, &error))
+    if (kedge_context_check(quiet, &error))
         return g_steal_pointer(&verdicts);
     context_fail_with(context, (KedgeError)error->code, "%s", error->message);
     return NULL;

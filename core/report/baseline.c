@@ -1,7 +1,7 @@
 #include "report/baseline.h"
 
 #include "base/context.h"
-#include "base/wording.h"
+#include "base/strings.h"
 #include "report/settings.h"
 
 static bool answers_to(const RunResult *run, const char *name)

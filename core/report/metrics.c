@@ -1,7 +1,8 @@
 #include "report/metrics.h"
 
 #include "base/context.h"
-#include "base/wording.h"
+#include "base/numbers.h"
+#include "base/strings.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Filling a sheet, and printing it for programs. */
 #include "report/sheet.h"
 
-#include "base/wording.h"
+#include "base/numbers.h"
 #include "io/tsv.h"
 #include "report/json.h"
 

@@ -2,6 +2,8 @@
  * columns; text that is too long for any table is cut. */
 #include "report/sheet.h"
 
+#include "base/strings.h"
+
 enum { GAP = 2, SHORTEST_KEY = 4, SHORTEST_TEXT = 24, HEADINGS = -1 };
 
 typedef struct {
@@ -29,7 +31,7 @@ static void measure_column(Layout *layout, int column)
     int widest = 1;
     for (int row = HEADINGS; row < sheet_rows(layout->sheet); row++) {
         const Cell cell = cell_at(layout->sheet, row, column);
-        g_autofree char *text = text_harmless(cell.text);
+        g_autofree char *text = printable_line(cell.text);
         widest = MAX(widest, text_width(text));
         layout->marks[column] = MAX(layout->marks[column], text_width(marks_of(&cell)));
     }
@@ -72,7 +74,7 @@ static void append_cell(GString *line, const Layout *layout, int row, int column
 {
     const Cell cell = cell_at(layout->sheet, row, column);
     const int width = layout->widths[column] - layout->marks[column];
-    g_autofree char *whole = text_harmless(cell.text);
+    g_autofree char *whole = printable_line(cell.text);
     g_autofree char *text = text_clip(whole, width);
     const int spare = width - text_width(text);
     const int before = sheet_column(layout->sheet, column)->kind == COLUMN_NUMBER ? spare : 0;
@@ -100,7 +102,7 @@ static void print_table(const Layout *layout, int first, int end, FILE *stream)
 /* Prints a note over as many lines as it needs. */
 static void print_note(const char *note, int width, FILE *stream)
 {
-    g_autofree char *harmless = text_harmless(note);
+    g_autofree char *harmless = printable_line(note);
     g_auto(GStrv) words = g_strsplit(harmless, " ", -1);
     int used = 0;
     for (char **word = words; *word; word++) {

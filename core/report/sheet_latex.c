@@ -1,6 +1,8 @@
 /* A sheet as a LaTeX tabular that needs no package, and in which every cell stays text. */
 #include "report/sheet.h"
 
+#include "base/strings.h"
+
 #include <string.h>
 
 enum { LAST_OF_LATIN_1 = 0xFF, ALPHA = 0x3B1, MINUS_SIGN = 0x2212 };
@@ -60,7 +62,7 @@ static void put_stand_in(gunichar c, FILE *stream)
 /* `met` holds the characters that earlier texts have prepared for. */
 static void prepare_text(const char *raw, GHashTable *met, FILE *stream)
 {
-    g_autofree char *text = text_harmless(raw);
+    g_autofree char *text = printable_line(raw);
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
         const gunichar c = g_utf8_get_char(at);
         const bool needs_t1 = g_utf8_strchr(NEEDING_T1, -1, c) != NULL;
@@ -95,7 +97,7 @@ static bool prepare_characters(const Sheet *sheet, FILE *stream)
 
 static void put_text(const char *raw, FILE *stream)
 {
-    g_autofree char *text = text_harmless(raw);
+    g_autofree char *text = printable_line(raw);
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
         const gunichar c = g_utf8_get_char(at);
         if (c < G_N_ELEMENTS(escapes) && escapes[c])

@@ -1,6 +1,8 @@
 /* A sheet as a table of CommonMark with GitHub's extension, in which every cell stays text. */
 #include "report/sheet.h"
 
+#include "base/strings.h"
+
 #include <string.h>
 
 static bool is_markdown_syntax(const char *text, const char *at)
@@ -14,7 +16,7 @@ static bool is_markdown_syntax(const char *text, const char *at)
 
 static void put_markdown(const char *raw, FILE *stream)
 {
-    g_autofree char *text = text_harmless(raw);
+    g_autofree char *text = printable_line(raw);
     for (const char *at = text; *at; at++) {
         if (is_markdown_syntax(text, at))
             fputc('\\', stream);

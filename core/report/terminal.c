@@ -4,7 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { NARROWEST = 20, USUAL_WIDTH = 80, LONG_WORD = 16, REPLACEMENT_CHARACTER = 0xFFFD };
+enum { NARROWEST = 20, USUAL_WIDTH = 80, LONG_WORD = 16 };
 
 static int width_of(int descriptor)
 {
@@ -24,26 +24,6 @@ Terminal terminal_of(FILE *stream)
     const char *no_color = g_getenv("NO_COLOR");
     const bool plain = (no_color && *no_color) || g_strcmp0(g_getenv("TERM"), "dumb") == 0;
     return (Terminal){.width = MAX(width, NARROWEST), .styled = isatty(fileno(stream)) && !plain};
-}
-
-static bool turns_direction(gunichar c)
-{
-    return (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
-}
-
-char *text_harmless(const char *text)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    GString *harmless = g_string_sized_new(strlen(valid));
-    for (const char *p = valid; *p; p = g_utf8_next_char(p)) {
-        gunichar c = g_utf8_get_char(p);
-        if (g_unichar_isspace(c))
-            c = ' ';
-        else if (g_unichar_iscntrl(c) || turns_direction(c))
-            c = REPLACEMENT_CHARACTER;
-        g_string_append_unichar(harmless, c);
-    }
-    return g_string_free(harmless, false);
 }
 
 static int character_width(const char *character)

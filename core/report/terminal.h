@@ -1,4 +1,4 @@
-/* Users' text on a terminal: made harmless, measured in columns, and cut to fit. */
+/* Users' text on a terminal: measured in columns and cut to fit. */
 #pragma once
 
 #include <kedge/object.h>
@@ -12,13 +12,9 @@ typedef struct {
 /* What lies behind a stream. COLUMNS in the environment sets the width, and NO_COLOR the style. */
 Terminal terminal_of(FILE *stream);
 
-/* A copy, for g_free(), that is one line of valid UTF-8 and can neither move the cursor nor turn
- * the direction of what follows. */
-char *text_harmless(const char *text);
-
-/* The columns that harmless text takes up. */
+/* The columns that printable text takes up. */
 int text_width(const char *text);
 
-/* Harmless text cut to `width` columns, at a space if one is near, and then ended by an ellipsis.
+/* Printable text cut to `width` columns, at a space if one is near, and then ended by an ellipsis.
  * For g_free(). */
 char *text_clip(const char *text, int width);

@@ -1,7 +1,6 @@
 #include "runtime/dealer.h"
 
-#include "runtime/lineage.h"
-#include "runtime/record_store.h"
+#include "pipeline/dependencies.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -32,7 +31,7 @@ static GPtrArray *users_of_nodes(const Plan *plan)
     for (guint i = 0; i < plan->nodes->len; i++)
         g_ptr_array_add(users, g_array_new(false, false, sizeof(int)));
     for (int run = 0; run < (int)plan->runs->len; run++) {
-        g_autoptr(GPtrArray) nodes = lineage_of_run(plan->runs->pdata[run]);
+        g_autoptr(GPtrArray) nodes = run_dependencies(plan->runs->pdata[run]);
         for (guint i = 0; i < nodes->len; i++)
             g_array_append_val(users->pdata[((const Node *)nodes->pdata[i])->index], run);
     }

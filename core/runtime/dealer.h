@@ -5,8 +5,8 @@
  * making a folder in the results' staging, so no process has to stop its work to hand out runs. */
 #pragma once
 
-#include "runtime/outcome.h"
-#include "runtime/staging.h"
+#include "results/outcome.h"
+#include "results/staging.h"
 
 typedef struct Dealer Dealer;
 

@@ -1,8 +1,8 @@
 #include "runtime/distribution.h"
 
+#include "base/consensus.h"
 #include "io/spool.h"
-#include "runtime/consensus.h"
-#include "runtime/lineage.h"
+#include "pipeline/dependencies.h"
 #include "values/value.h"
 
 static bool can_share(const Plugin *plugin)
@@ -41,28 +41,28 @@ bool distribution_check_plan(const Plan *plan, const Execution *execution, GErro
 {
     if (!execution->team)
         return true;
-    g_autofree Place *places = lineage_first_places(plan);
+    g_autofree Place *places = plan_first_places(plan);
     bool fit = true;
     for (guint i = 0; fit && i < plan->nodes->len; i++)
         fit = check_stage(places[i].stage, execution->distribution, error);
     return consensus_ok(execution->team, fit, error);
 }
 
-bool distribution_open_staging(Workshop *workshop, const Execution *execution, Staging **staging,
+bool distribution_open_staging(KedgeContext *root, const Execution *execution, Staging **staging,
                                GError **error)
 {
     const Team *team = execution->team;
     if (!execution->out)
         return true;
-    kedge_auto KedgeContext *context = context_new(workshop, NULL, NULL);
+    kedge_auto KedgeContext *context = context_new(root, NULL, NULL);
     *staging = team_leads(team) ? staging_open(context, execution->out) : NULL;
-    if (!consensus_ok(team, context_check(context, error), error))
+    if (!consensus_ok(team, kedge_context_check(context, error), error))
         return false;
 
     g_autofree char *folder = consensus_text(team, *staging ? (*staging)->folder : "");
     if (!team_leads(team))
         *staging = staging_visit(context, folder, team->rank);
-    return consensus_ok(team, context_check(context, error), error);
+    return consensus_ok(team, kedge_context_check(context, error), error);
 }
 
 bool distribution_check_keys(const Team *team, const Keys *keys, GError **error)

@@ -13,22 +13,6 @@ struct KedgeResults {
     Outcome *outcome;
 };
 
-KedgeContext *kedge_context_new(int threads, int64_t memory)
-{
-    kedge_auto Workshop *workshop = workshop_new(threads, memory);
-    return context_new(workshop, NULL, NULL);
-}
-
-void kedge_context_cancel(KedgeContext *context)
-{
-    workshop_cancel(context_workshop(context));
-}
-
-bool kedge_context_check(KedgeContext *context, GError **error)
-{
-    return context_check(context, error);
-}
-
 static void pipeline_clear(void *data)
 {
     const KedgePipeline *pipeline = data;
@@ -88,8 +72,7 @@ KedgeResults *kedge_pipeline_run(KedgeContext *context, const KedgePipeline *pip
     };
     kedge_auto Registry *registry = registry_new();
     kedge_auto Plan *plan = plan_load(registry, &request, error);
-    Outcome *outcome =
-        plan ? plan_execute(context_workshop(context), plan, &execution, error) : NULL;
+    Outcome *outcome = plan ? plan_execute(context, plan, &execution, error) : NULL;
     if (!outcome)
         return NULL;
     KedgeResults *results = kedge_object_new(sizeof *results, results_clear);

@@ -1,47 +1,56 @@
 #include "runtime/execute.h"
 
-#include "runtime/consensus.h"
+#include "base/consensus.h"
+#include "results/files.h"
+#include "results/manifest.h"
 #include "runtime/distribution.h"
-#include "runtime/html.h"
-#include "runtime/manifest.h"
+#include "runtime/html_report.h"
 #include "runtime/scheduler.h"
 
 static bool open_cache(const Execution *execution, Cache **cache, GError **error)
 {
     if (!execution->use_cache || execution->repeat > 0)
         return true;
-    kedge_auto Shelf *shelf = shelf_open(error);
-    *cache = shelf ? cache_new(shelf) : NULL;
-    return shelf != NULL;
+    *cache = cache_open(error);
+    return *cache != NULL;
 }
 
-static bool check_inputs(Workshop *workshop, const Plan *plan, const Staging *staging,
+static bool check_inputs(KedgeContext *parent, const Plan *plan, const Staging *staging,
                          GError **error)
 {
-    kedge_auto KedgeContext *context = context_new(workshop, NULL, NULL);
+    kedge_auto KedgeContext *context = context_new(parent, NULL, NULL);
     for (guint i = 0; staging && i < plan->nodes->len; i++)
         for (char **path = ((const Node *)plan->nodes->pdata[i])->settings->paths; *path; path++)
             if (!staging_check_input(context, staging, *path))
-                return context_check(context, error);
+                return kedge_context_check(context, error);
     return true;
 }
 
-static bool publish(const Performer *performer, const Execution *execution, const Outcome *outcome,
+static bool publish(const Runtime *runtime, const Execution *execution, const Outcome *outcome,
                     GError **error)
 {
-    kedge_auto KedgeContext *context = context_new(performer->workshop, NULL, NULL);
-    const Staging *staging = performer->staging;
-    const Circumstances circumstances = {pool_width(workshop_pool(performer->workshop)),
-                                         execution->repeat, execution->page != NULL};
-    g_autoptr(GHashTable) hashes = keys_input_hashes(performer->keys);
+    kedge_auto KedgeContext *context = context_new(runtime->context, NULL, NULL);
+    const Staging *staging = runtime->staging;
+    const ManifestExtras extras = {pool_width(context_pool(runtime->context)), execution->repeat,
+                                   execution->page != NULL};
+    g_autoptr(GHashTable) hashes = keys_input_hashes(runtime->keys);
     if (results_save_summary(context, staging, outcome, hashes) &&
         (!execution->add_files ||
          execution->add_files(context, staging->folder, execution->files_data)) &&
-        manifest_write(context, staging->folder, outcome, circumstances) &&
-        (!execution->page || html_write(context, performer, outcome, execution->page)) &&
+        manifest_write(context, staging->folder, outcome, extras) &&
+        (!execution->page || html_report_write(context, runtime, outcome, execution->page)) &&
         staging_commit(context, staging))
         return true;
-    return context_check(context, error);
+    return kedge_context_check(context, error);
+}
+
+static Keys *hash_inputs(KedgeContext *parent, const Plan *plan, const Execution *execution,
+                         Progress *progress)
+{
+    kedge_auto Activity *activity = activity_new(progress, "hashing the input");
+    kedge_auto KedgeContext *context = context_new(parent, &activity_listener, activity);
+    return keys_new(context, plan, execution->team,
+                    execution->distribution == DISTRIBUTE_DOCUMENTS);
 }
 
 /* A results folder's pipeline.yaml says what its inputs held when it was written. */
@@ -66,30 +75,42 @@ static void tell_of_plan(const Plan *plan, const Keys *keys, Progress *progress)
         warn_of_changed_inputs(plan, keys, progress);
 }
 
-static bool collect(const Performer *performer, Outcome *outcome, GError **error)
+static bool collect(const Runtime *runtime, Outcome *outcome, GError **error)
 {
-    kedge_auto KedgeContext *context = context_new(performer->workshop, NULL, NULL);
-    return !performer->dealer || dealer_collect(context, performer->dealer, outcome) ||
-           context_check(context, error);
+    kedge_auto KedgeContext *context = context_new(runtime->context, NULL, NULL);
+    return !runtime->dealer || dealer_collect(context, runtime->dealer, outcome) ||
+           kedge_context_check(context, error);
 }
 
-static Outcome *perform(const Performer *performer, const Plan *plan, const Execution *execution,
-                        GError **error)
+/* Results without one successful run would be of no use, and would cost the earlier ones. */
+static bool check_some_succeeded(const Runtime *runtime, const Outcome *outcome, GError **error)
+{
+    if (outcome_failures(outcome) < outcome->run_count)
+        return true;
+    const char *target = runtime->staging ? runtime->staging->target : NULL;
+    if (target && g_file_test(target, G_FILE_TEST_EXISTS))
+        progress_tell(runtime->progress, target, MESSAGE_NOTE,
+                      "left as it was, since no run succeeded");
+    return outcome_check(outcome, error);
+}
+
+static Outcome *run_and_publish(const Runtime *runtime, const Plan *plan,
+                                const Execution *execution, GError **error)
 {
     const Team *team = execution->team;
     kedge_auto Outcome *outcome = outcome_new(plan);
-    if (!consensus_ok(team, schedule_runs(performer, outcome, error), error) ||
-        !consensus_ok(team, collect(performer, outcome, error), error))
+    if (!consensus_ok(team, schedule_runs(runtime, outcome, error), error) ||
+        !consensus_ok(team, collect(runtime, outcome, error), error))
         return NULL;
-    if (outcome_failures(outcome) == outcome->run_count && !outcome_check(outcome, error))
+    if (!check_some_succeeded(runtime, outcome, error))
         return NULL;
-    const bool publishes = performer->staging && team_leads(team);
-    if (!consensus_ok(team, !publishes || publish(performer, execution, outcome, error), error))
+    const bool publishes = runtime->staging && team_leads(team);
+    if (!consensus_ok(team, !publishes || publish(runtime, execution, outcome, error), error))
         return NULL;
     return g_steal_pointer(&outcome);
 }
 
-Outcome *plan_execute(Workshop *workshop, const Plan *plan, const Execution *execution,
+Outcome *plan_execute(KedgeContext *parent, const Plan *plan, const Execution *execution,
                       GError **error)
 {
     const Team *team = execution->team;
@@ -97,25 +118,32 @@ Outcome *plan_execute(Workshop *workshop, const Plan *plan, const Execution *exe
     kedge_auto Staging *staging = NULL;
     if (!distribution_check_plan(plan, execution, error) ||
         !consensus_ok(team, open_cache(execution, &cache, error), error) ||
-        !distribution_open_staging(workshop, execution, &staging, error) ||
-        !consensus_ok(team, !team_leads(team) || check_inputs(workshop, plan, staging, error),
-                      error))
+        !distribution_open_staging(parent, execution, &staging, error) ||
+        !consensus_ok(team, !team_leads(team) || check_inputs(parent, plan, staging, error), error))
         return NULL;
 
     const Team *sharers = execution->distribution == DISTRIBUTE_DOCUMENTS ? team : NULL;
     kedge_auto Progress *progress = progress_new(
         team_leads(sharers) ? execution->verbosity : VERBOSITY_SILENT, (int)plan->runs->len);
     kedge_auto Keys *keys =
-        cache || staging || team ? keys_new(workshop, plan, execution, progress) : NULL;
+        cache || staging || team ? hash_inputs(parent, plan, execution, progress) : NULL;
     if (!distribution_check_keys(team, keys, error))
         return NULL;
     if (team_leads(team))
         tell_of_plan(plan, keys, progress);
 
-    kedge_auto Workshop *own = workshop_new_within(workshop);
+    kedge_auto KedgeContext *context = context_new(parent, NULL, NULL);
     kedge_auto Dealer *dealer = team && !sharers ? dealer_new(plan, team, staging) : NULL;
-    const Performer performer = {own,    progress,          cache,
-                                 keys,   staging,           sharers,
-                                 dealer, execution->repeat, execution->keep_values};
-    return perform(&performer, plan, execution, error);
+    const Runtime runtime = {
+        .context = context,
+        .progress = progress,
+        .cache = cache,
+        .keys = keys,
+        .staging = staging,
+        .sharers = sharers,
+        .dealer = dealer,
+        .repeat = execution->repeat,
+        .keep_values = execution->keep_values,
+    };
+    return run_and_publish(&runtime, plan, execution, error);
 }

@@ -1,7 +1,7 @@
 /* Executing a plan: all its runs, into a results folder, into memory, or both. */
 #pragma once
 
-#include "runtime/outcome.h"
+#include "results/outcome.h"
 #include "runtime/progress.h"
 
 #include <stdio.h>
@@ -37,6 +37,6 @@ typedef struct {
 
 /* A run that fails is recorded in the outcome, and the others go on. Returns NULL, and leaves `out`
  * as it was, if the work is interrupted, if the results cannot be written, or if no run succeeds.
- */
-Outcome *plan_execute(Workshop *workshop, const Plan *plan, const Execution *execution,
+ * The work is done in contexts nested in `parent`, which it never fails. */
+Outcome *plan_execute(KedgeContext *parent, const Plan *plan, const Execution *execution,
                       GError **error);

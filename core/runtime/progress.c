@@ -1,6 +1,6 @@
 #include "runtime/progress.h"
 
-#include "base/wording.h"
+#include "base/strings.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

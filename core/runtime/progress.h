@@ -2,7 +2,7 @@
  * changing, elsewhere in plain lines. All of it may be called from any thread. */
 #pragma once
 
-#include "runtime/stage.h"
+#include "stage/record.h"
 
 typedef enum {
     VERBOSITY_SILENT,

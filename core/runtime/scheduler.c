@@ -1,14 +1,14 @@
 #include "runtime/scheduler.h"
 
-#include "runtime/attempt.h"
+#include "runtime/run.h"
 
 #include <pthread.h>
 
 enum { MOST_LANES = 64 };
 
 typedef struct {
-    const Performer *performer;
-    Tasks *tasks;
+    const Runtime *runtime;
+    Graph *graph;
     Outcome *outcome;
 
     pthread_mutex_t lock; /* of the rest */
@@ -23,7 +23,7 @@ static void stop_all(Schedule *schedule, const GError *cause)
     if (!schedule->fatal)
         schedule->fatal = cause;
     pthread_mutex_unlock(&schedule->lock);
-    workshop_cancel(schedule->performer->workshop);
+    kedge_context_cancel(schedule->runtime->context);
 }
 
 static void put_aside(Schedule *schedule, RunOutcome *run)
@@ -35,42 +35,42 @@ static void put_aside(Schedule *schedule, RunOutcome *run)
 
 static void try_run(Schedule *schedule, RunOutcome *run, bool alone)
 {
-    const Performer *performer = schedule->performer;
-    pool_enter(workshop_pool(performer->workshop));
-    const Verdict verdict = attempt_run(schedule->tasks, performer, run);
-    pool_leave(workshop_pool(performer->workshop));
+    const Runtime *runtime = schedule->runtime;
+    pool_enter(context_pool(runtime->context));
+    const RunEnd end = run_attempt(schedule->graph, runtime, run);
+    pool_leave(context_pool(runtime->context));
 
-    if (verdict == ATTEMPT_FATAL) {
+    if (end == RUN_FATAL) {
         stop_all(schedule, run->error);
-    } else if (verdict == ATTEMPT_REFUSED && !alone) {
+    } else if (end == RUN_REFUSED && !alone) {
         put_aside(schedule, run);
     } else {
-        tasks_forget_run(schedule->tasks, run->run);
-        progress_run_over(performer->progress, run->run->name, run->error);
+        graph_forget_run(schedule->graph, run->run);
+        progress_run_over(runtime->progress, run->run->name, run->error);
     }
 }
 
 static bool may_go_on(const Schedule *schedule)
 {
-    return !workshop_cancelled(schedule->performer->workshop);
+    return !context_cancelled(schedule->runtime->context);
 }
 
 static RunOutcome *run_at(const Schedule *schedule, int turn)
 {
-    const Dealer *dealer = schedule->performer->dealer;
+    const Dealer *dealer = schedule->runtime->dealer;
     return &schedule->outcome->runs[dealer ? dealer_run(dealer, turn) : turn];
 }
 
 /* The next run, or NULL if it falls to another process. */
 static RunOutcome *take_turn(Schedule *schedule)
 {
-    const Performer *performer = schedule->performer;
+    const Runtime *runtime = schedule->runtime;
     const int turn = schedule->next++;
     RunOutcome *run = run_at(schedule, turn);
-    if (!performer->dealer || dealer_takes(performer->dealer, turn))
+    if (!runtime->dealer || dealer_takes(runtime->dealer, turn))
         return run;
-    tasks_forget_run(schedule->tasks, run->run);
-    progress_run_over(performer->progress, run->run->name, NULL);
+    graph_forget_run(schedule->graph, run->run);
+    progress_run_over(runtime->progress, run->run->name, NULL);
     return NULL;
 }
 
@@ -107,36 +107,36 @@ static void run_side_by_side(Schedule *schedule, int lanes)
 }
 
 /* Applies `change` to every run that is still to be tried. */
-static void for_runs_to_come(const Schedule *schedule, void (*change)(Tasks *, const Run *))
+static void for_runs_to_come(const Schedule *schedule, void (*change)(Graph *, const Run *))
 {
     for (const GList *link = schedule->refused.head; link; link = link->next)
-        change(schedule->tasks, ((const RunOutcome *)link->data)->run);
+        change(schedule->graph, ((const RunOutcome *)link->data)->run);
     for (int i = schedule->next; i < schedule->outcome->run_count; i++)
-        change(schedule->tasks, run_at(schedule, i)->run);
+        change(schedule->graph, run_at(schedule, i)->run);
 }
 
 static void run_alone(Schedule *schedule, RunOutcome *run)
 {
-    progress_tell(schedule->performer->progress, run->run->name, MESSAGE_NOTE,
+    progress_tell(schedule->runtime->progress, run->run->name, MESSAGE_NOTE,
                   "out of memory beside other runs; trying again alone");
-    for_runs_to_come(schedule, tasks_forget_run);
+    for_runs_to_come(schedule, graph_forget_run);
     try_run(schedule, run, true);
-    for_runs_to_come(schedule, tasks_expect_run);
+    for_runs_to_come(schedule, graph_expect_run);
 }
 
-bool schedule_runs(const Performer *performer, Outcome *outcome, GError **error)
+bool schedule_runs(const Runtime *runtime, Outcome *outcome, GError **error)
 {
-    kedge_auto Tasks *tasks = tasks_new(outcome->plan, performer);
-    Schedule schedule = {performer, tasks, outcome, PTHREAD_MUTEX_INITIALIZER};
-    const bool single_file = performer->repeat > 0 || performer->sharers || performer->dealer;
-    int lanes = single_file ? 1 : pool_width(workshop_pool(performer->workshop));
+    kedge_auto Graph *graph = graph_new(outcome->plan, runtime);
+    Schedule schedule = {runtime, graph, outcome, PTHREAD_MUTEX_INITIALIZER};
+    const bool single_file = runtime->repeat > 0 || runtime->sharers || runtime->dealer;
+    int lanes = single_file ? 1 : pool_width(context_pool(runtime->context));
     while (schedule.next < outcome->run_count && may_go_on(&schedule)) {
         run_side_by_side(&schedule, MIN(lanes, outcome->run_count - schedule.next));
         for (RunOutcome *run; may_go_on(&schedule) && (run = g_queue_pop_head(&schedule.refused));)
             run_alone(&schedule, run);
         lanes = MAX(lanes / 2, 1);
     }
-    while (performer->dealer && schedule.next < outcome->run_count)
+    while (runtime->dealer && schedule.next < outcome->run_count)
         take_turn(&schedule); /* this process has had to stop, so no other should start them */
     g_queue_clear(&schedule.refused);
     pthread_mutex_destroy(&schedule.lock);

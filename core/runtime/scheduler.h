@@ -7,8 +7,8 @@
  * lane. */
 #pragma once
 
-#include "runtime/performer.h"
+#include "results/outcome.h"
+#include "runtime/runtime.h"
 
-/* Fills the outcome. Fails only if all had to stop: when interrupted, or unable to write results.
- */
-bool schedule_runs(const Performer *performer, Outcome *outcome, GError **error);
+/* Fills the outcome. Fails only if all had to stop: on an interruption or a failed write. */
+bool schedule_runs(const Runtime *runtime, Outcome *outcome, GError **error);

@@ -1,5 +1,5 @@
 /* The port values `full` and `lowrank`. */
-#include "base/wording.h"
+#include "base/numbers.h"
 #include "linalg/matrix.h"
 #include "linalg/spectrum.h"
 #include "values/value.h"

@@ -1,5 +1,6 @@
 /* Corpora made from another, with which they share all that does not change. */
 #include "values/corpus.h"
+#include "values/vocabulary.h"
 
 KedgeCorpus *kedge_corpus_with_active(const KedgeCorpus *corpus, const bool *active)
 {
@@ -11,7 +12,7 @@ KedgeCorpus *kedge_corpus_with_active(const KedgeCorpus *corpus, const bool *act
 static KedgeSparse *counts_under(KedgeContext *context, const KedgeCorpus *corpus,
                                  const KedgeVocabulary *vocabulary)
 {
-    if (kedge_vocabulary_equal(corpus->vocabulary, vocabulary))
+    if (vocabulary_equal(corpus->vocabulary, vocabulary))
         return kedge_ref(corpus->counts);
     kedge_auto int32_t *target = kedge_vocabulary_map(context, corpus->vocabulary, vocabulary);
     if (!target)
@@ -55,7 +56,7 @@ static void note_coverage(KedgeContext *context, const KedgeVocabulary *from,
 KedgeCorpus *kedge_corpus_align(KedgeContext *context, const KedgeCorpus *corpus,
                                 const KedgeVocabulary *vocabulary)
 {
-    if (!kedge_vocabulary_equal(corpus->vocabulary, vocabulary))
+    if (!vocabulary_equal(corpus->vocabulary, vocabulary))
         note_coverage(context, corpus->vocabulary, vocabulary);
     return kedge_corpus_with_vocabulary(context, corpus, vocabulary);
 }

@@ -128,8 +128,7 @@ static KedgeMatrix64 *ordered_correlations(KedgeContext *context, const KedgeMat
     return correlations;
 }
 
-/* Weights that already sum to 1 keep their bits, so that a model that is loaded is the one saved.
- */
+/* Weights that already sum to 1 keep their bits, so that a loaded model is the one saved. */
 static double *ordered_weights(const double *given, const int *order, int size)
 {
     const double sum = sum_of(given, size);

@@ -195,8 +195,11 @@ SharedParts value_shared_parts(const void *value)
         return (SharedParts){.vocabulary = kedge_model_vocabulary(value)};
     case KEDGE_PROPORTIONS:
         return (SharedParts){.documents = kedge_proportions_documents(value)};
-    default:
+    case KEDGE_FULL:
+    case KEDGE_LOWRANK:
         return (SharedParts){.vocabulary = kedge_cooccurrence_vocabulary(value)};
+    default:
+        return (SharedParts){0};
     }
 }
 

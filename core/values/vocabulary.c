@@ -1,5 +1,7 @@
 #include "values/vocabulary.h"
 
+#include "base/strings.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +12,7 @@ struct KedgeVocabulary {
     GArray *frequencies; /* of KedgeFrequency */
     GHashTable *removed; /* word → reason */
     GHashTable *recipe;
+    const char *unfit_word;
 };
 
 enum { CHUNK_BYTES = 16384 };
@@ -57,6 +60,11 @@ KedgeVocabulary *kedge_vocabulary_new(const KedgeVocabulary *parent)
     return vocabulary;
 }
 
+static bool fits_a_line(const char *word)
+{
+    return *word && !strpbrk(word, "\t\r\n") && g_utf8_validate(word, -1, NULL);
+}
+
 int32_t kedge_vocabulary_add(KedgeVocabulary *vocabulary, const char *word)
 {
     const int32_t known = kedge_vocabulary_find(vocabulary, word);
@@ -65,6 +73,8 @@ int32_t kedge_vocabulary_add(KedgeVocabulary *vocabulary, const char *word)
 
     char *stored = g_string_chunk_insert(vocabulary->strings, word);
     g_ptr_array_add(vocabulary->words, stored);
+    if (!vocabulary->unfit_word && !fits_a_line(word))
+        vocabulary->unfit_word = stored;
     const int32_t size = kedge_vocabulary_size(vocabulary);
     g_hash_table_insert(vocabulary->numbers, stored, GINT_TO_POINTER(size));
     g_array_set_size(vocabulary->frequencies, size);
@@ -86,7 +96,7 @@ int32_t kedge_vocabulary_find(const KedgeVocabulary *vocabulary, const char *wor
     return GPOINTER_TO_INT(g_hash_table_lookup(vocabulary->numbers, word)) - 1;
 }
 
-bool kedge_vocabulary_equal(const KedgeVocabulary *a, const KedgeVocabulary *b)
+bool vocabulary_equal(const KedgeVocabulary *a, const KedgeVocabulary *b)
 {
     if (a == b)
         return true;
@@ -96,6 +106,11 @@ bool kedge_vocabulary_equal(const KedgeVocabulary *a, const KedgeVocabulary *b)
         if (!g_str_equal(a->words->pdata[i], b->words->pdata[i]))
             return false;
     return true;
+}
+
+const char *vocabulary_unfit_word(const KedgeVocabulary *vocabulary)
+{
+    return vocabulary->unfit_word;
 }
 
 int32_t *kedge_vocabulary_map(KedgeContext *context, const KedgeVocabulary *from,
@@ -137,11 +152,6 @@ void kedge_vocabulary_set_recipe(KedgeVocabulary *vocabulary, const char *key, c
 const char *kedge_vocabulary_recipe(const KedgeVocabulary *vocabulary, const char *key)
 {
     return g_hash_table_lookup(vocabulary->recipe, key);
-}
-
-static int compare_strings(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 static void each_pair(GHashTable *pairs, PairFunc visit, void *data)

@@ -1,6 +1,6 @@
 #include "yaml/fault.h"
 
-#include "base/wording.h"
+#include "base/strings.h"
 
 enum { LONGEST_EXCERPT = 60 };
 

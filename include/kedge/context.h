@@ -6,11 +6,23 @@
  * before it acts on a result. Any thread may fail a context or allocate from it. */
 #pragma once
 
-#include <kedge/object.h>
+#include <kedge/error.h>
 
 KEDGE_BEGIN_API
 
 typedef struct KedgeContext KedgeContext;
+
+/* An embedding program makes its own context; a plugin is given one. */
+
+/* `threads` and `memory`, in bytes, are as --threads and --memory; 0 takes what is free. Never
+ * fails. */
+KedgeContext *kedge_context_new(int threads, int64_t memory);
+
+/* Fails all work in the context, for good. Safe from any thread, and in a signal handler. */
+void kedge_context_cancel(KedgeContext *context);
+
+/* Returns kedge_ok(), and if that is false sets `error` to the reason. */
+bool kedge_context_check(KedgeContext *context, GError **error);
 
 /* Failure and messages */
 
@@ -28,7 +40,7 @@ void kedge_warn(KedgeContext *context, const char *format, ...) G_GNUC_PRINTF(2,
 /* Reports that `done` of `total` steps are over; `total` is 0 if unknown. Returns kedge_ok(). */
 bool kedge_progress(KedgeContext *context, int64_t done, int64_t total);
 
-/* Findings, which go to the results folder. Report them from the thread that runs the stage. */
+/* Findings: metrics and tables, for the results folder. Report them from the stage's thread. */
 
 /* Sets a metric that the plugin declares. A value that is not finite fails the context. */
 void kedge_report(KedgeContext *context, const char *metric, double value);
@@ -47,8 +59,8 @@ void kedge_table_add_text(KedgeTable *table, const char *text);
 
 /* Memory */
 
-/* A zeroed array, aligned to 64 bytes and counted against --memory. Fails, giving the size
- * needed, if it does not fit. */
+/* A zeroed array, aligned to 64 bytes and counted against --memory. It is an object, for
+ * kedge_unref() and not for free(). Fails, giving the size needed, if it does not fit. */
 void *kedge_allocate(KedgeContext *context, int64_t count, size_t size);
 #define kedge_array(context, Type, count) ((Type *)kedge_allocate(context, count, sizeof(Type)))
 

@@ -1,4 +1,4 @@
-/* The GError domain of the embedding API. Plugins fail through their context instead. */
+/* The GError domain in which an embedding program learns why something failed. */
 #pragma once
 
 #include <kedge/object.h>
@@ -13,6 +13,6 @@ typedef enum {
     KEDGE_ERROR_USAGE,     /* a fault in the command line or the pipeline file */
     KEDGE_ERROR_MEMORY,    /* more was needed than --memory allows */
     KEDGE_ERROR_CANCELLED, /* interrupted */
-} KedgeError;
+} KedgeError;              /* later versions may add codes */
 
 KEDGE_END_API

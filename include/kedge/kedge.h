@@ -1,10 +1,12 @@
 /* All that a plugin or an embedding program may use. Include this header only.
  *
- * Two rules hold throughout:
+ * Three rules hold throughout:
  *   Ownership (object.h). A result that is not const is the caller's to kedge_unref(), unless its
  *   comment says otherwise. Const results and all arguments are borrowed.
  *   Failure (context.h). A function that takes a context and fails records why in the context and
- *   returns false or NULL. */
+ *   returns false or NULL. One without a context or a GError does not fail.
+ *   Arguments. Pointers are not NULL unless the comment allows it, and numbers of words, rows and
+ *   the like are in range. Breaking this is a bug, which may abort the program. */
 #pragma once
 
 #include <kedge/assignment.h>

@@ -2,7 +2,6 @@
  * Errors are in the domain KEDGE_ERROR. */
 #pragma once
 
-#include <kedge/error.h>
 #include <kedge/model.h>
 #include <kedge/proportions.h>
 
@@ -13,17 +12,6 @@ const char *kedge_version(void);
 
 /* The kedge command. Returns its exit status. */
 int kedge_main(int argc, char **argv);
-
-/* A program's own context, for running pipelines and for any other function that takes one */
-
-/* `threads` and `memory`, in bytes, are as --threads and --memory; 0 takes what is free. */
-KedgeContext *kedge_context_new(int threads, int64_t memory);
-
-/* Fails all work in the context, for good. Safe from any thread, and in a signal handler. */
-void kedge_context_cancel(KedgeContext *context);
-
-/* Returns kedge_ok(), and if that is false sets `error` to the reason. */
-bool kedge_context_check(KedgeContext *context, GError **error);
 
 /* Pipelines */
 

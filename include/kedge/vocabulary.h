@@ -17,8 +17,8 @@ typedef struct {
 /* An empty vocabulary, with the recipe and the removed words of `parent` unless that is NULL. */
 KedgeVocabulary *kedge_vocabulary_new(const KedgeVocabulary *parent);
 
-/* The number of a word, which is appended if it is new. It is UTF-8, not empty, and holds no line
- * break or tab, since models store one word a line. */
+/* The number of a word, which is appended if it is new. Models store one word a line, so it must
+ * be UTF-8, not empty, and without a line break or tab: kedge_output() refuses any other. */
 int32_t kedge_vocabulary_add(KedgeVocabulary *vocabulary, const char *word);
 
 int32_t kedge_vocabulary_size(const KedgeVocabulary *vocabulary);
@@ -26,9 +26,6 @@ const char *kedge_vocabulary_word(const KedgeVocabulary *vocabulary, int32_t wor
 
 /* The number of a word, or -1. */
 int32_t kedge_vocabulary_find(const KedgeVocabulary *vocabulary, const char *word);
-
-/* Whether both have the same words in the same order. */
-bool kedge_vocabulary_equal(const KedgeVocabulary *a, const KedgeVocabulary *b);
 
 /* For each word of `from`, its number in `to`, or -1. */
 int32_t *kedge_vocabulary_map(KedgeContext *context, const KedgeVocabulary *from,

@@ -58,7 +58,7 @@ def it_needs_trust():
 
 
 @cases(
-    ("an exit status", "sys.exit('x' * 200000 + 'no \\x1b[2Jluck')", "no ?[2Jluck"),
+    ("an exit status", "sys.exit('x' * 200000 + 'no \\x1b[2Jluck')", "no �[2Jluck"),
     ("a signal", "import os; os.kill(os.getpid(), 15)", "ended by signal 15"),
     ("no result", "pass", "wrote no result"),
     ("no array", "open(sys.argv[2], 'w').write('text')", "output.npy"),

@@ -152,7 +152,7 @@ def only_needs_a_variant_and_check_a_file():
 
 @test
 def control_characters_do_not_reach_the_terminal():
-    assert "'?[2J?x'" in fault('stages: {a: {use: "\\e[2J\\u009bx"}}')
+    assert "'�[2J�x'" in fault('stages: {a: {use: "\\e[2J\\u009bx"}}')
 
 
 @test

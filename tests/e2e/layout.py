@@ -12,11 +12,14 @@ BELOW = {
     "yaml": ["base"],
     "plugin": ["values", "yaml"],
     "pipeline": ["plugin"],
-    "runtime": ["pipeline"],
+    "stage": ["pipeline"],
+    "cache": ["stage"],
+    "results": ["stage"],
+    "runtime": ["cache", "results"],
     "report": ["values"],
-    "kit": ["runtime"],
+    "kit": ["stage"],
     "mpi": ["base"],
-    "cli": ["kit", "report", "mpi"],
+    "cli": ["runtime", "kit", "report", "mpi"],
 }
 
 
@@ -47,6 +50,13 @@ def includes_point_one_way():
 def plugins_include_nothing_of_the_core():
     for path in sources("plugins"):
         assert not included_folders(path) & BELOW.keys(), path
+
+
+@test
+def locks_are_those_that_thread_sanitizer_sees():
+    unseen = re.compile(r"\b(G_LOCK\w*|g_(mutex|rec_mutex|rw_lock|cond|async_queue)\w*) ?\(")
+    for path in sources("core") + sources("plugins"):
+        assert not unseen.search(path.read_text(encoding="utf-8")), path
 
 
 @test

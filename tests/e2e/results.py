@@ -1,5 +1,6 @@
 """The results folder: its files, and that it is replaced whole or not at all."""
 
+import json
 import resource
 import shutil
 from pathlib import Path
@@ -121,6 +122,42 @@ def a_folder_with_a_file_of_the_users_is_not_replaced(name):
     assert ran() == []
 
 
+def edit_json(path, change):
+    content = json.loads(path.read_text(encoding="utf-8"))
+    change(content)
+    write(path, json.dumps(content))
+
+
+@test
+def the_folder_of_a_newer_format_is_neither_read_nor_replaced():
+    assert (manifest(run(SWEEP))["format"], manifest()["version"]) == ("kedge-results", 1)
+    edit_json(Path("out/results.json"), lambda content: content.update(version=2))
+    before = snapshot("out")
+    assert "format version 2" in kedge("compare", "out", status=1).stderr
+    assert "format version 2" in refusal(SWEEP, "--out", "out")
+    assert snapshot("out") == before
+
+
+@test
+def files_and_keys_that_a_later_kedge_adds_are_passed_over():
+    def grow(content):
+        runs = content.get("runs", [])
+        for part in [content, *runs, *(stage for each in runs for stage in each["stages"])]:
+            part["later"] = {"added": [1]}
+        content["files"] += ["later.bin", "runs/enn/model/later.bin"]
+
+    def shown():
+        return [kedge(command, "out").stdout for command in ("compare", "topics")]
+
+    results = run(FIT, "--only", "enn")
+    before = shown()
+    for listing in results / "results.json", results / "runs/enn/model/model.json":
+        edit_json(listing, grow)
+        write(listing.with_name("later.bin"), b"\0")
+    assert shown() == before
+    assert not list(run(SWEEP).rglob("later.bin"))
+
+
 @cases("out", "out/runs.tsv", "out/*.tsv", "o*/runs.tsv", "link")
 def a_folder_that_the_run_reads_is_not_replaced(path):
     pipeline = "stages: {read: {use: read.text, path: %s}, tokenize: {use: prep.tokenize}}"
@@ -166,7 +203,8 @@ def a_page_that_does_not_fit_in_memory_costs_no_results():
 @test
 def when_every_run_fails_earlier_results_stay():
     before = snapshot(run(SWEEP))
-    assert "told to fail" in refusal(SWEEP, "--out", "out", "--set", "a.fail=true")
+    said = refusal(SWEEP, "--out", "out", "--set", "a.fail=true")
+    assert "told to fail" in said and "out: left as it was" in said
     assert snapshot("out") == before
     assert not leftovers()
 

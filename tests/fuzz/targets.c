@@ -4,7 +4,7 @@
 
 #include "plugin/probe.h"
 #include "report/report.h"
-#include "runtime/record_store.h"
+#include "stage/stage.h"
 #include "values/store.h"
 
 #include <kedge/kedge.h>
@@ -21,7 +21,7 @@ struct Target {
 
 static const Target *chosen;
 static Registry *registry;
-static Workshop *workshop;
+static KedgeContext *root;
 
 static bool check_document(const KedgeDocument *document, void *data G_GNUC_UNUSED)
 {
@@ -45,14 +45,14 @@ static void run_reader(KedgeContext *context, const Target *target)
     }
     const Node *node = plan->nodes->pdata[0];
     g_autoptr(GPtrArray) outputs = NULL;
-    kedge_unref(stage_run(workshop, &(StageCall){node->plugin, node->settings}, &outputs));
+    kedge_unref(stage_run(root, &(StageCall){node->plugin, node->settings}, &outputs));
     if (outputs && node->output_types[0] == KEDGE_TEXT)
         kedge_text_read(context, outputs->pdata[0], check_document, NULL);
     if (outputs && target->next) {
         const Node *next = plan->nodes->pdata[1];
         const StageCall call = {next->plugin, next->settings, (const void **)outputs->pdata};
         g_autoptr(GPtrArray) ignored = NULL;
-        kedge_unref(stage_run(workshop, &call, &ignored));
+        kedge_unref(stage_run(root, &call, &ignored));
     }
 }
 
@@ -111,7 +111,7 @@ static void restore_cached(KedgeContext *context, const Target *target)
         kedge_documents_add(documents, NULL, NULL, 0);
 
     for (int kind = 0; kind < KINDS; kind++) {
-        kedge_auto KedgeContext *own = context_new(workshop, NULL, NULL);
+        kedge_auto KedgeContext *own = context_new(root, NULL, NULL);
         kedge_auto SerialReader *reader = open_with_checksum(own, target->file);
         char header[sizeof(int64_t) + 2 * sizeof(Digest)]; /* a count, and the parts' names */
         if (kind == VALUES)
@@ -164,7 +164,7 @@ int LLVMFuzzerInitialize(int *argc G_GNUC_UNUSED, char ***argv G_GNUC_UNUSED)
     g_assert_nonnull(chosen);
     registry = registry_new();
     g_assert_cmpuint(registry_plugins(registry)->len, >, 0);
-    workshop = workshop_new(1, 32 << 20);
+    root = kedge_context_new(1, 32 << 20);
     return 0;
 }
 
@@ -172,7 +172,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     g_assert_true(g_file_set_contents_full(chosen->file, (const char *)bytes, (gssize)size,
                                            G_FILE_SET_CONTENTS_NONE, 0600, NULL));
-    kedge_auto KedgeContext *context = context_new(workshop, NULL, NULL);
+    kedge_auto KedgeContext *context = context_new(root, NULL, NULL);
     chosen->parse(context, chosen);
     return 0;
 }

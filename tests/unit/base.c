@@ -1,5 +1,6 @@
 /* Objects, accounts, contexts and the parallel loop. */
-#include "base/wording.h"
+#include "base/numbers.h"
+#include "base/strings.h"
 #include "support.h"
 
 #include <kedge/kedge.h>
@@ -48,6 +49,30 @@ static void test_absurd_sizes_are_refused(void)
         g_assert_null(kedge_array(context, double, counts[i]));
         assert_failed(context, "an array");
     }
+}
+
+static void test_the_system_may_refuse(void)
+{
+    kedge_auto KedgeContext *context = test_context_within(1, INT64_MAX);
+    g_assert_null(kedge_array(context, char, INT64_MAX / 2));
+    assert_failed(context, "the system refused 4.6 EB");
+    g_assert_cmpint(account_available(context_account(context)), ==, INT64_MAX);
+}
+
+static void test_contexts_nest(void)
+{
+    kedge_auto KedgeContext *outer = test_context_within(1, 1000);
+    kedge_auto KedgeContext *middle = context_new(outer, NULL, NULL);
+    kedge_auto KedgeContext *inner = context_new(middle, NULL, NULL);
+    kedge_auto KedgeContext *sibling = context_new(outer, NULL, NULL);
+    kedge_auto char *array = kedge_array(inner, char, 600);
+    g_assert_cmpint(account_peak(context_account(middle)), ==, 600);
+    g_assert_null(kedge_array(sibling, char, 600));
+    assert_ok(inner);
+
+    kedge_context_cancel(middle);
+    assert_failed(inner, "interrupted");
+    assert_ok(outer);
 }
 
 static void test_first_failure_is_kept(void)
@@ -102,7 +127,7 @@ typedef struct {
 static void cancel_at_once(const KedgeBlock *block G_GNUC_UNUSED, void *data)
 {
     Cancelling *cancelling = data;
-    workshop_cancel(context_workshop(cancelling->context));
+    kedge_context_cancel(cancelling->context);
     g_atomic_int_inc(&cancelling->blocks);
 }
 
@@ -130,7 +155,7 @@ static void test_random_numbers_have_their_moments(void)
     g_assert_cmpfloat_with_epsilon(threes / DRAWS, 0.25, 0.007);
 }
 
-static void test_wording(void)
+static void test_numbers_and_strings(void)
 {
     char buffer[G_ASCII_DTOSTR_BUF_SIZE];
     g_assert_cmpstr(format_number(12345678901, buffer), ==, "12345678901");
@@ -142,8 +167,10 @@ static void test_wording(void)
     g_assert_cmpstr(nearest_name("iter", names), ==, "iterations");
     g_assert_null(nearest_name("penalty", names));
 
-    g_autofree char *shown = printable("a\033[2Jb\n");
-    g_assert_cmpstr(shown, ==, "a?[2Jb\n");
+    g_autofree char *shown = printable("a\033[2Jb\r\342\200\256\377\n");
+    g_autofree char *line = printable_line("a\tb\nc\a");
+    g_assert_cmpstr(shown, ==, "a\ufffd[2Jb \ufffd\ufffd\n");
+    g_assert_cmpstr(line, ==, "a b c\ufffd");
 }
 
 int main(int argc, char **argv)
@@ -152,10 +179,12 @@ int main(int argc, char **argv)
     g_test_add_func("/object/last-reference-clears", test_last_reference_clears);
     g_test_add_func("/memory/arrays-are-charged", test_arrays_are_charged_while_they_live);
     g_test_add_func("/memory/absurd-sizes", test_absurd_sizes_are_refused);
+    g_test_add_func("/memory/system-refuses", test_the_system_may_refuse);
+    g_test_add_func("/context/nesting", test_contexts_nest);
     g_test_add_func("/context/first-failure", test_first_failure_is_kept);
     g_test_add_func("/parallel/one-order", test_sums_have_one_order);
     g_test_add_func("/parallel/cancelling", test_cancelling_stops_between_blocks);
     g_test_add_func("/random/moments", test_random_numbers_have_their_moments);
-    g_test_add_func("/wording/numbers-and-names", test_wording);
+    g_test_add_func("/text/numbers-and-strings", test_numbers_and_strings);
     return g_test_run();
 }

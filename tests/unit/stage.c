@@ -1,5 +1,5 @@
 /* A plugin that breaks its descriptor is caught at the port. */
-#include "runtime/stage.h"
+#include "stage/stage.h"
 #include "support.h"
 
 #include <kedge/kedge.h>
@@ -57,6 +57,20 @@ static bool bare_matrix(KedgeContext *context)
 static bool wrong_shape(KedgeContext *context)
 {
     return give(context, cooccurrence(context, false, TOPICS - 1));
+}
+
+static bool unfit_word(KedgeContext *context)
+{
+    kedge_auto KedgeVocabulary *vocabulary = kedge_vocabulary_new(NULL);
+    kedge_vocabulary_add(vocabulary, "two\nlines");
+    kedge_auto KedgeMatrix *y = kedge_matrix_new(context, 1, TOPICS);
+    return y && give(context, kedge_cooccurrence_new_lowrank(context, vocabulary, y));
+}
+
+static bool released_output(KedgeContext *context)
+{
+    kedge_auto KedgeCooccurrence *output = cooccurrence(context, false, TOPICS);
+    return give(context, output);
 }
 
 static bool wrong_port(KedgeContext *context)
@@ -131,9 +145,9 @@ static StageRecord *run_case(const Case *chosen, GPtrArray **outputs)
         .output_count = 1,
     };
     const Settings settings = {.options = &(Options){TOPICS}};
-    kedge_auto Workshop *workshop = workshop_new(1, 0);
+    kedge_auto KedgeContext *root = kedge_context_new(1, 0);
     current = chosen;
-    return stage_run(workshop, &(StageCall){&plugin, &settings, (const void *[]){NULL}}, outputs);
+    return stage_run(root, &(StageCall){&plugin, &settings, (const void *[]){NULL}}, outputs);
 }
 
 static void test_sound(void)
@@ -165,6 +179,8 @@ int main(int argc, char **argv)
         {"/stage/wrong-type", wrong_type, "must be a lowrank value, but the plugin gave a full"},
         {"/stage/bare-matrix", bare_matrix, "bare matrix"},
         {"/stage/wrong-shape", wrong_shape, "'lowrank' has the wrong shape"},
+        {"/stage/unfit-word", unfit_word, "has the word \"two\\nlines\""},
+        {"/stage/released-output", released_output, "released its output 'lowrank'"},
         {"/stage/wrong-port", wrong_port, "'result', which it does not declare"},
         {"/stage/no-output", no_output, "did not set its output 'lowrank'"},
         {"/stage/silent-failure", silent_failure, "without saying why"},

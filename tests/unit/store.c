@@ -1,6 +1,8 @@
 /* What the cache restores is what it stored, in the details that a fit does not show. */
 #include "values/store.h"
+#include "cache/folder.h"
 #include "support.h"
+#include "values/vocabulary.h"
 
 #include <kedge/kedge.h>
 
@@ -44,7 +46,7 @@ static void test_shared_parts(void)
     kedge_auto KedgeVocabulary *words = vocabulary_restore(context, reader);
     kedge_auto KedgeDocuments *rows = documents_restore(context, reader);
 
-    g_assert_true(kedge_vocabulary_equal(words, vocabulary));
+    g_assert_true(vocabulary_equal(words, vocabulary));
     g_assert_cmpfloat(kedge_vocabulary_frequency(words, 1).tokens, ==, 0.1);
     g_assert_cmpstr(kedge_vocabulary_removed(words, "the"), ==, "a stop word");
     g_assert_cmpstr(kedge_vocabulary_recipe(words, "prep.x"), ==, "");
@@ -126,6 +128,34 @@ static void test_digest(void)
     g_assert_cmpstr(digest.hex, ==, "99aa06d3014798d86001c324468d497f");
 }
 
+static bool cache_serves(KedgeContext *context, const CacheFolder *folder, const char *format)
+{
+    const Digest name = {"0123456789abcdef0123456789abcdef"};
+    g_autofree char *path = g_strdup_printf("%s/%s.kedge", cache_folder_path(folder), name.hex);
+    FILE *file = fopen(path, "w");
+    g_assert_nonnull(file);
+    kedge_auto SerialWriter *writer = serial_writer_new(context, file);
+    serial_put_text(writer, format);
+    serial_put_text(writer, name.hex);
+    serial_finish(writer);
+    fclose(file);
+    kedge_auto SerialReader *reader = cache_folder_get(context, folder, &name);
+    remove(path);
+    return reader != NULL;
+}
+
+static void test_another_version_is_a_miss(void)
+{
+    g_autofree char *path = g_dir_make_tmp(NULL, NULL);
+    g_setenv("KEDGE_CACHE", path, true);
+    kedge_auto KedgeContext *context = test_context(1);
+    kedge_auto CacheFolder *folder = cache_folder_open(NULL);
+    g_assert_true(cache_serves(context, folder, "kedge-cache 1"));
+    g_assert_false(cache_serves(context, folder, "kedge-cache 2"));
+    assert_ok(context);
+    remove(path);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -133,5 +163,6 @@ int main(int argc, char **argv)
     g_test_add_func("/store/split-corpus", test_split_corpus);
     g_test_add_func("/store/model", test_model_with_guided_anchors_only);
     g_test_add_func("/store/digest", test_digest);
+    g_test_add_func("/store/another-version", test_another_version_is_a_miss);
     return g_test_run();
 }

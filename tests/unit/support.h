@@ -8,8 +8,7 @@
 /* A context with `threads` threads and `memory` bytes, or with 0 all that is free. */
 static inline KedgeContext *test_context_within(int threads, int64_t memory)
 {
-    kedge_auto Workshop *workshop = workshop_new(threads, memory);
-    return context_new(workshop, NULL, NULL);
+    return kedge_context_new(threads, memory);
 }
 
 static inline KedgeContext *test_context(int threads)
@@ -20,7 +19,7 @@ static inline KedgeContext *test_context(int threads)
 static inline void assert_ok(KedgeContext *context)
 {
     g_autoptr(GError) error = NULL;
-    context_check(context, &error);
+    kedge_context_check(context, &error);
     g_assert_no_error(error);
 }
 
@@ -28,7 +27,7 @@ static inline void assert_ok(KedgeContext *context)
 static inline void assert_failed(KedgeContext *context, const char *part)
 {
     g_autoptr(GError) error = NULL;
-    g_assert_false(context_check(context, &error));
+    g_assert_false(kedge_context_check(context, &error));
     if (!strstr(error->message, part))
         g_assert_cmpstr(error->message, ==, part);
 }

@@ -1,0 +1,52 @@
+#include "base/numbers.h"
+
+#include <math.h>
+#include <string.h>
+
+const char *format_number(double number, char buffer[G_ASCII_DTOSTR_BUF_SIZE])
+{
+    if (isnan(number))
+        return "";
+    const bool whole = fabs(number) < 1e15 && number == trunc(number);
+    /* Adding 0 turns −0 into 0. */
+    return g_ascii_formatd(buffer, G_ASCII_DTOSTR_BUF_SIZE, whole ? "%.0f" : "%.9g", number + 0.0);
+}
+
+char *format_bytes(double bytes)
+{
+    static const char *const units[] = {"bytes", "kB", "MB", "GB", "TB", "PB", "EB"};
+    size_t unit = 0;
+    for (; bytes >= 999.5 && unit + 1 < G_N_ELEMENTS(units); unit++)
+        bytes /= 1000;
+    char number[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(number, sizeof number, unit > 0 && bytes < 99.95 ? "%.1f" : "%.0f", bytes);
+    return g_strconcat(number, " ", units[unit], NULL);
+}
+
+/* The bytes in a unit such as "", "B", "k", "MB" or "GiB", or 0 if it is none. */
+static double unit_bytes(const char *unit)
+{
+    static const char prefixes[] = "KMGT";
+    const char *prefix = *unit ? strchr(prefixes, g_ascii_toupper(*unit)) : NULL;
+    double bytes = 1;
+    if (prefix) {
+        const bool binary = g_ascii_tolower(unit[1]) == 'i';
+        bytes = pow(binary ? 1024 : 1000, (double)(prefix - prefixes + 1));
+        unit += binary ? 2 : 1;
+    }
+    return !*unit || g_ascii_strcasecmp(unit, "B") == 0 ? bytes : 0;
+}
+
+bool size_parse(const char *setting, const char *text, int64_t *bytes, GError **error)
+{
+    char *unit = NULL;
+    const double number = g_ascii_strtod(text, &unit);
+    const double size = number * unit_bytes(unit + (*unit == ' '));
+    if (!(size >= 1 && size < (double)INT64_MAX)) {
+        g_set_error(error, KEDGE_ERROR, KEDGE_ERROR_USAGE,
+                    "%s takes a size such as 500M or 8G, not '%s'", setting, text);
+        return false;
+    }
+    *bytes = (int64_t)size;
+    return true;
+}

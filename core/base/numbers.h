@@ -1,0 +1,14 @@
+/* Numbers and sizes as users read and write them, whatever the locale. */
+#pragma once
+
+#include <kedge/error.h>
+
+/* Up to nine significant digits, whole numbers in full, and NaN as "". */
+const char *format_number(double number, char buffer[G_ASCII_DTOSTR_BUF_SIZE]);
+
+/* A size such as "1.6 GB", for g_free(). */
+char *format_bytes(double bytes);
+
+/* Reads a positive size such as "500M", "1.5GB" or "2GiB". K, M, G and T count in thousands, as all
+ * sizes that kedge prints do, and Ki, Mi, Gi and Ti in 1024s. An error names `setting`. */
+bool size_parse(const char *setting, const char *text, int64_t *bytes, GError **error);

@@ -1,0 +1,208 @@
+#include "results/files.h"
+
+#include "base/consensus.h"
+#include "io/output.h"
+#include "io/serial.h"
+#include "io/tsv.h"
+#include "results/tables.h"
+
+#include <errno.h>
+#include <math.h>
+#include <unistd.h>
+
+typedef void (*WriteFunc)(KedgeContext *context, FILE *stream, const void *content);
+
+static bool write_file(KedgeContext *context, const char *folder, const char *name, WriteFunc fill,
+                       const void *content)
+{
+    kedge_auto Output *output = output_open(context, folder, name);
+    if (!output)
+        return false;
+    fill(context, output_stream(output), content);
+    return output_finish(context, output);
+}
+
+/* One run */
+
+static void put_topics(KedgeContext *context, FILE *stream, const void *model)
+{
+    topics_table_write(context, stream, model);
+}
+
+static void put_table(KedgeContext *context G_GNUC_UNUSED, FILE *stream, const void *table)
+{
+    tsv_put_table(stream, table);
+}
+
+static void put_copy(KedgeContext *context, FILE *stream, const void *path)
+{
+    kedge_auto SerialWriter *copier = serial_writer_new(context, stream);
+    serial_put_file(copier, path);
+}
+
+char *results_node_folder(const Staging *staging, const Node *node)
+{
+    return g_strdup_printf("%s/%d", staging->scratch, node->index);
+}
+
+/* Runs that share a stage share its files too, where the file system has hard links. */
+static void take_file(KedgeContext *context, const char *from, const char *to, const char *name)
+{
+    g_autofree char *original = g_build_filename(from, name, NULL);
+    g_autofree char *path = g_build_filename(to, name, NULL);
+    if (link(original, path) == 0)
+        return;
+    if (errno == EEXIST)
+        kedge_fail(context, "two files of one run would both be %s; rename the stage", path);
+    else
+        write_file(context, to, name, put_copy, original);
+}
+
+static void save_stage(KedgeContext *context, const Staging *staging, const char *run_folder,
+                       const Stage *stage, const StageRecord *record)
+{
+    const GPtrArray *tables = record->findings->tables;
+    g_autofree char *folder = g_build_filename(run_folder, stage->name, NULL);
+    if (tables->len + record->files->len == 0 || !folder_create(context, folder))
+        return;
+    for (guint i = 0; i < tables->len; i++) {
+        const KedgeTable *table = tables->pdata[i];
+        g_autofree char *name = g_strconcat(table->name, ".tsv", NULL);
+        write_file(context, folder, name, put_table, table);
+    }
+    g_autofree char *created = results_node_folder(staging, stage->node);
+    for (guint i = 0; i < record->files->len; i++)
+        take_file(context, created, folder, record->files->pdata[i]);
+}
+
+char *results_run_folder(const Staging *staging, const Run *run)
+{
+    return g_build_filename(staging->folder, "runs", run->name, NULL);
+}
+
+static bool save_model(KedgeContext *context, const char *run_folder, const KedgeModel *model)
+{
+    g_autofree char *folder = g_build_filename(run_folder, "model", NULL);
+    return folder_create(context, folder) && kedge_model_save(context, model, folder) &&
+           write_file(context, run_folder, "topics.tsv", put_topics, model);
+}
+
+static const char ROWS[] = "rows.tsv";
+
+static void put_rows(KedgeContext *context, FILE *stream, const void *proportions)
+{
+    documents_table_write_rows(context, stream, proportions);
+}
+
+/* The other sharers' rows follow the leader's own, from their scratch folders. */
+static bool save_documents(KedgeContext *context, const Staging *staging, const char *run_folder,
+                           const KedgeProportions *proportions, int shares)
+{
+    kedge_auto Output *output = output_open(context, run_folder, "documents.tsv");
+    if (!output)
+        return false;
+    documents_table_write_header(output_stream(output), proportions);
+    put_rows(context, output_stream(output), proportions);
+    for (int rank = 1; rank < shares; rank++) {
+        g_autofree char *scratch = staging_scratch_of(staging, rank);
+        g_autofree char *rows = g_build_filename(scratch, ROWS, NULL);
+        put_copy(context, output_stream(output), rows);
+    }
+    return output_finish(context, output);
+}
+
+bool results_save_values(KedgeContext *context, const Staging *staging, const Team *sharers,
+                         const RunOutcome *outcome)
+{
+    team_join(context, sharers);
+    if (!team_leads(sharers) && outcome->proportions)
+        write_file(context, staging->scratch, ROWS, put_rows, outcome->proportions);
+    if (!team_part(context) || !team_leads(sharers))
+        return kedge_ok(context);
+
+    g_autofree char *folder = results_run_folder(staging, outcome->run);
+    return folder_create(context, folder) &&
+           (!outcome->model || save_model(context, folder, outcome->model)) &&
+           (!outcome->proportions || save_documents(context, staging, folder, outcome->proportions,
+                                                    sharers ? sharers->size : 1));
+}
+
+bool results_save_stages(KedgeContext *context, const Staging *staging, const RunOutcome *outcome)
+{
+    const GPtrArray *stages = outcome->run->stages;
+    g_autofree char *folder = results_run_folder(staging, outcome->run);
+    for (guint i = 0; i < stages->len; i++)
+        save_stage(context, staging, folder, stages->pdata[i], outcome->records->pdata[i]);
+    return kedge_ok(context);
+}
+
+/* All runs */
+
+static void put_text(KedgeContext *context G_GNUC_UNUSED, FILE *stream, const void *text)
+{
+    fputs(text, stream);
+}
+
+static void put_cells(FILE *stream, GStrv cells)
+{
+    for (; *cells; cells++)
+        tsv_put_text(stream, *cells, '\t');
+}
+
+static void put_runs(KedgeContext *context G_GNUC_UNUSED, FILE *stream, const void *content)
+{
+    const Outcome *outcome = content;
+    fputs("run\tvariant\t", stream);
+    put_cells(stream, outcome->plan->axes);
+    fputs("status\tseconds\n", stream);
+    for (int i = 0; i < outcome->run_count; i++) {
+        const RunOutcome *run = &outcome->runs[i];
+        tsv_put_text(stream, run->run->name, '\t');
+        tsv_put_text(stream, run->run->variant, '\t');
+        put_cells(stream, run->run->point);
+        tsv_put_text(stream, run_outcome_status(run), '\t');
+        tsv_put_number(stream, run->error ? NAN : run->seconds, '\n');
+    }
+}
+
+static void put_metric(FILE *stream, const Run *run, const Stage *stage, const char *name,
+                       double value)
+{
+    tsv_put_text(stream, run->name, '\t');
+    tsv_put_text(stream, stage->name, '\t');
+    tsv_put_text(stream, name, '\t');
+    tsv_put_number(stream, value, '\n');
+}
+
+static void put_run_metrics(FILE *stream, const RunOutcome *outcome)
+{
+    const Run *run = outcome->run;
+    for (guint i = 0; i < run->stages->len; i++) {
+        const Stage *stage = run->stages->pdata[i];
+        const StageRecord *record = outcome->records->pdata[i];
+        for (guint j = 0; j < record->findings->metrics->len; j++) {
+            const Metric *metric = &g_array_index(record->findings->metrics, Metric, j);
+            put_metric(stream, run, stage, metric->name, metric->value);
+        }
+        put_metric(stream, run, stage, "seconds", record->seconds);
+        put_metric(stream, run, stage, "peak_bytes", (double)record->peak_bytes);
+    }
+}
+
+static void put_metrics(KedgeContext *context G_GNUC_UNUSED, FILE *stream, const void *content)
+{
+    const Outcome *outcome = content;
+    fputs("run\tstage\tmetric\tvalue\n", stream);
+    for (int i = 0; i < outcome->run_count; i++)
+        if (!outcome->runs[i].error)
+            put_run_metrics(stream, &outcome->runs[i]);
+}
+
+bool results_save_summary(KedgeContext *context, const Staging *staging, const Outcome *outcome,
+                          GHashTable *hashes)
+{
+    g_autofree char *yaml = plan_to_yaml(outcome->plan, hashes);
+    return write_file(context, staging->folder, "pipeline.yaml", put_text, yaml) &&
+           write_file(context, staging->folder, "runs.tsv", put_runs, outcome) &&
+           write_file(context, staging->folder, "metrics.tsv", put_metrics, outcome);
+}

@@ -1,0 +1,283 @@
+#include "results/manifest.h"
+
+#include "base/strings.h"
+#include "io/inventory.h"
+#include "io/output.h"
+#include "pipeline/dependencies.h"
+#include "values/value.h"
+
+#include <jansson.h>
+#include <kedge/pipeline.h>
+
+static const char MANIFEST[] = "results.json";
+static const char FORMAT[] = "kedge-results";
+
+/* Raise it when an older kedge would misread what a newer one writes. */
+enum { FORMAT_VERSION = 1 };
+
+/* Each describe_ function returns a new reference. */
+
+static json_t *describe_text(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text ? text : "", -1);
+    return json_string(valid);
+}
+
+static json_t *describe_texts(const char *const *texts, guint count)
+{
+    json_t *array = json_array();
+    for (guint i = 0; i < count; i++)
+        json_array_append_new(array, describe_text(texts[i]));
+    return array;
+}
+
+static void set_text(json_t *object, const char *key, const char *text)
+{
+    json_object_set_new(object, key, describe_text(text));
+}
+
+static const char *better_name(KedgeBetter better)
+{
+    switch (better) {
+    case KEDGE_HIGHER:
+        return "higher";
+    case KEDGE_LOWER:
+        return "lower";
+    case KEDGE_NEARER_ONE:
+        return "nearer_one";
+    default:
+        return "neither";
+    }
+}
+
+static json_t *describe_plugin(const KedgePlugin *plugin)
+{
+    json_t *metrics = json_object();
+    for (const KedgeMetric *metric = plugin->metrics; metric->name; metric++)
+        json_object_set_new(metrics, metric->name,
+                            json_pack("{ss so}", "better", better_name(metric->better), "help",
+                                      describe_text(metric->help)));
+    return json_pack("{so so}", "summary", describe_text(plugin->summary), "metrics", metrics);
+}
+
+static json_t *describe_plugins(const Plan *plan)
+{
+    json_t *plugins = json_object();
+    for (guint i = 0; i < plan->nodes->len; i++) {
+        const KedgePlugin *plugin = &((const Node *)plan->nodes->pdata[i])->plugin->descriptor;
+        if (!json_object_get(plugins, plugin->name))
+            json_object_set_new(plugins, plugin->name, describe_plugin(plugin));
+    }
+    return plugins;
+}
+
+static json_t *describe_params(const Node *node)
+{
+    json_t *params = json_object();
+    for (int i = 0; node->settings->values[i]; i++)
+        set_text(params, node->plugin->descriptor.params[i].name, node->settings->values[i]);
+    return params;
+}
+
+static json_t *describe_input(const Run *run, const Place *places, const char *port, Link link)
+{
+    json_t *input = json_object();
+    set_text(input, "port", port);
+    set_text(input, "type", type_name(link.node->output_types[link.output]));
+    const Stage *own = run_find_stage(run, link.node);
+    const Place place = own ? (Place){run, own} : places[link.node->index];
+    set_text(input, "stage", place.stage->name);
+    if (!own)
+        set_text(input, "run", place.run->name);
+    set_text(input, "output", link.node->plugin->descriptor.outputs[link.output].name);
+    return input;
+}
+
+static json_t *describe_inputs(const Run *run, const Place *places, const Node *node)
+{
+    json_t *inputs = json_array();
+    for (int i = 0; i < node->plugin->input_count; i++) {
+        const char *port = node->plugin->descriptor.inputs[i].name;
+        if (node->inputs[i].node)
+            json_array_append_new(inputs, describe_input(run, places, port, node->inputs[i]));
+    }
+    return inputs;
+}
+
+static json_t *describe_messages(const StageRecord *record, MessageKind kind)
+{
+    json_t *texts = json_array();
+    for (guint i = 0; i < record->messages->len; i++) {
+        const Message *message = record->messages->pdata[i];
+        if (message->kind == kind)
+            json_array_append_new(texts, describe_text(message->text));
+    }
+    return texts;
+}
+
+static void add_findings(json_t *stage, const Findings *findings)
+{
+    json_t *metrics = json_object(), *tables = json_array();
+    for (guint i = 0; i < findings->metrics->len; i++) {
+        const Metric *metric = &g_array_index(findings->metrics, Metric, i);
+        json_object_set_new(metrics, metric->name, json_real(metric->value));
+    }
+    for (guint i = 0; i < findings->tables->len; i++)
+        json_array_append_new(
+            tables, describe_text(((const KedgeTable *)findings->tables->pdata[i])->name));
+    json_object_set_new(stage, "metrics", metrics);
+    json_object_set_new(stage, "tables", tables);
+}
+
+static void add_work(json_t *stage, const StageRecord *record)
+{
+    json_object_set_new(stage, "cached", json_boolean(record->cached));
+    json_object_set_new(stage, "seconds", json_real(record->seconds));
+    if (record->timings->len > 0) {
+        json_t *timings = json_array();
+        for (guint i = 0; i < record->timings->len; i++)
+            json_array_append_new(timings, json_real(g_array_index(record->timings, double, i)));
+        json_object_set_new(stage, "timings", timings);
+    }
+    json_object_set_new(stage, "peak_bytes", json_integer(record->peak_bytes));
+    add_findings(stage, record->findings);
+    json_object_set_new(
+        stage, "files",
+        describe_texts((const char *const *)record->files->pdata, record->files->len));
+}
+
+static json_t *describe_stage(const Run *run, const Place *places, const Stage *stage,
+                              const StageRecord *record)
+{
+    json_t *object = json_object();
+    set_text(object, "name", stage->name);
+    set_text(object, "plugin", stage->node->plugin->descriptor.name);
+    json_object_set_new(object, "params", describe_params(stage->node));
+    json_object_set_new(object, "inputs", describe_inputs(run, places, stage->node));
+    set_text(object, "status", !record ? "skipped" : record->error ? "failed" : "ok");
+    if (record && !record->error)
+        add_work(object, record);
+    if (record) {
+        json_object_set_new(object, "notes", describe_messages(record, MESSAGE_NOTE));
+        json_object_set_new(object, "warnings", describe_messages(record, MESSAGE_WARNING));
+    }
+    return object;
+}
+
+static void add_saved(json_t *object, const char *key, const Run *run, Link link)
+{
+    const Stage *stage = run_find_stage(run, link.node);
+    if (stage)
+        set_text(object, key, stage->name);
+}
+
+static json_t *describe_run(const Plan *plan, const Place *places, const RunOutcome *outcome)
+{
+    const Run *run = outcome->run;
+    json_t *object = json_object(), *point = json_object(), *stages = json_array();
+    for (int i = 0; plan->axes[i]; i++)
+        if (*run->point[i])
+            set_text(point, plan->axes[i], run->point[i]);
+    for (guint i = 0; i < run->stages->len; i++)
+        json_array_append_new(
+            stages, describe_stage(run, places, run->stages->pdata[i], outcome->records->pdata[i]));
+
+    set_text(object, "name", run->name);
+    set_text(object, "variant", run->variant);
+    json_object_set_new(object, "point", point);
+    set_text(object, "status", run_outcome_status(outcome));
+    if (outcome->error) {
+        set_text(object, "error", outcome->error->message);
+    } else {
+        json_object_set_new(object, "seconds", json_real(outcome->seconds));
+        json_object_set_new(object, "cached", json_boolean(outcome->cached));
+        add_saved(object, "model", run, run->model);
+        add_saved(object, "proportions", run, run->proportions);
+    }
+    json_object_set_new(object, "stages", stages);
+    return object;
+}
+
+static json_t *describe_runs(const Outcome *outcome)
+{
+    g_autofree Place *places = plan_first_places(outcome->plan);
+    json_t *runs = json_array();
+    for (int i = 0; i < outcome->run_count; i++)
+        json_array_append_new(runs, describe_run(outcome->plan, places, &outcome->runs[i]));
+    return runs;
+}
+
+static json_t *describe_files(const char *folder, bool has_page)
+{
+    g_autoptr(GPtrArray) files = inventory_of(folder, G_MAXUINT);
+    g_ptr_array_add(files, g_strdup(MANIFEST));
+    if (has_page)
+        g_ptr_array_add(files, g_strdup(MANIFEST_PAGE));
+    g_ptr_array_sort(files, compare_strings);
+    return describe_texts((const char *const *)files->pdata, files->len);
+}
+
+bool manifest_write(KedgeContext *context, const char *folder, const Outcome *outcome,
+                    ManifestExtras extras)
+{
+    const Plan *plan = outcome->plan;
+    g_autofree char *name = g_path_get_basename(folder);
+    json_auto_t *manifest =
+        json_pack("{ss si ss so si si so so so so}", "format", FORMAT, "version", FORMAT_VERSION,
+                  "kedge", kedge_version(), "name", describe_text(name), "threads", extras.threads,
+                  "repeat", extras.repeat, "axes",
+                  describe_texts((const char *const *)plan->axes, g_strv_length(plan->axes)),
+                  "plugins", describe_plugins(plan), "runs", describe_runs(outcome), "files",
+                  describe_files(folder, extras.has_page));
+
+    kedge_auto Output *output = output_open(context, folder, MANIFEST);
+    if (!output)
+        return false;
+    json_dumpf(manifest, output_stream(output), JSON_INDENT(1) | JSON_REAL_PRECISION(9));
+    fputc('\n', output_stream(output));
+    return output_finish(context, output);
+}
+
+/* NULL if the folder has none that kedge wrote. */
+static json_t *read_manifest(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, MANIFEST, NULL);
+    json_auto_t *manifest =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? json_load_file(path, 0, NULL) : NULL;
+    const char *format = json_string_value(json_object_get(manifest, "format"));
+    return g_strcmp0(format, FORMAT) == 0 ? json_incref(manifest) : NULL;
+}
+
+static GHashTable *listed_files(const json_t *manifest)
+{
+    GHashTable *listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const json_t *files = json_object_get(manifest, "files");
+    for (size_t i = 0; i < json_array_size(files); i++)
+        if (json_is_string(json_array_get(files, i)))
+            g_hash_table_add(listed, g_strdup(json_string_value(json_array_get(files, i))));
+    if (manifest)
+        g_hash_table_add(listed, g_strdup(MANIFEST_PAGE)); /* `kedge report` may have added it */
+    return listed;
+}
+
+bool manifest_covers(KedgeContext *context, const char *folder)
+{
+    json_auto_t *manifest = read_manifest(folder);
+    const json_int_t version = json_integer_value(json_object_get(manifest, "version"));
+    if (version > FORMAT_VERSION)
+        return kedge_fail(context,
+                          "will not replace %s: its results have format version "
+                          "%" JSON_INTEGER_FORMAT ", but this kedge knows up to version %d; "
+                          "upgrade kedge, or choose another --out",
+                          folder, version, FORMAT_VERSION);
+
+    g_autoptr(GHashTable) listed = listed_files(manifest);
+    g_autoptr(GPtrArray) files = inventory_of(folder, g_hash_table_size(listed) + 1);
+    for (guint i = 0; i < files->len; i++)
+        if (!g_hash_table_contains(listed, files->pdata[i]))
+            return kedge_fail(context,
+                              "will not replace %s: it holds '%s', which is not among kedge's own "
+                              "results; move or delete that file, or choose another --out",
+                              folder, (const char *)files->pdata[i]);
+    return true;
+}

@@ -1,0 +1,229 @@
+#include "results/staging.h"
+
+#include "base/context.h"
+#include "io/listing.h"
+#include "io/output.h"
+#include "results/manifest.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static pthread_mutex_t committing = PTHREAD_MUTEX_INITIALIZER;
+
+/* An `out` that is a link keeps pointing at its results. */
+static char *resolve(const char *out)
+{
+    char real[PATH_MAX];
+    return realpath(out, real) ? g_strdup(real) : g_canonicalize_filename(out, NULL);
+}
+
+/* On a network file system, a folder's lock may not show on other machines. So each machine clears
+ * up only after itself. */
+static char *machine_prefix(void)
+{
+    return g_strdup_printf(".kedge-partial-%s+", g_get_host_name());
+}
+
+static char *own_prefix(void)
+{
+    g_autofree char *machine = machine_prefix();
+    return g_strdup_printf("%s%d-", machine, (int)getpid());
+}
+
+static int open_folder(const char *path)
+{
+    return open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+}
+
+/* A folder is locked before anything is put into it, so an empty one may be about to be. */
+static bool is_orphan(const char *root)
+{
+    const int folder = open_folder(root);
+    if (folder < 0)
+        return false;
+    g_autoptr(GDir) content = g_dir_open(root, 0, NULL);
+    const bool orphan =
+        content && g_dir_read_name(content) && flock(folder, LOCK_EX | LOCK_NB) == 0;
+    close(folder);
+    return orphan;
+}
+
+static void remove_hidden(const char *parent, const char *prefix, bool orphans_only)
+{
+    g_autoptr(GDir) folder = g_dir_open(parent, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        g_autofree char *root = g_build_filename(parent, name, NULL);
+        if (g_str_has_prefix(name, prefix) && (!orphans_only || is_orphan(root)))
+            folder_remove(root);
+    }
+}
+
+void staging_abandon(const char *out)
+{
+    g_autofree char *target = resolve(out);
+    g_autofree char *parent = g_path_get_dirname(target);
+    g_autofree char *prefix = own_prefix();
+    /* Never unlocked, or a half-removed folder might yet be committed. */
+    pthread_mutex_lock(&committing);
+    remove_hidden(parent, prefix, false);
+}
+
+/* Why a folder cannot be renamed without harm, or NULL. */
+static const char *why_fixed(const char *target, const struct stat *status)
+{
+    g_autofree char *parent = g_path_get_dirname(target);
+    struct stat other;
+    if (stat(".", &other) == 0 && other.st_dev == status->st_dev && other.st_ino == status->st_ino)
+        return "the working directory";
+    if (stat(parent, &other) == 0 && other.st_dev != status->st_dev)
+        return "a mount point";
+    return NULL;
+}
+
+static bool check_target(KedgeContext *context, const char *target)
+{
+    struct stat status;
+    if (lstat(target, &status) != 0)
+        return errno == ENOENT ||
+               kedge_fail(context, "cannot write results to %s: %s", target, g_strerror(errno));
+    if (!S_ISDIR(status.st_mode))
+        return kedge_fail(context, "%s exists and is not a folder; choose another --out", target);
+    const char *fixed = why_fixed(target, &status);
+    if (fixed)
+        return kedge_fail(context,
+                          "%s is %s, but results replace their folder whole; give --out a new "
+                          "folder inside it",
+                          target, fixed);
+    return manifest_covers(context, target);
+}
+
+static void staging_clear(void *data)
+{
+    const Staging *staging = data;
+    if (staging->lock >= 0) {
+        folder_remove(staging->root);
+        close(staging->lock);
+    }
+    g_free(staging->target);
+    g_free(staging->root);
+    g_free(staging->folder);
+    g_free(staging->scratch);
+}
+
+static bool make_root(KedgeContext *context, Staging *staging)
+{
+    g_autofree char *parent = g_path_get_dirname(staging->target);
+    g_autofree char *machine = machine_prefix();
+    g_autofree char *prefix = own_prefix();
+    if (!folder_create(context, parent))
+        return false;
+    remove_hidden(parent, machine, true);
+
+    staging->root = g_strconcat(parent, G_DIR_SEPARATOR_S, prefix, "XXXXXX", NULL);
+    if (!g_mkdtemp(staging->root) || (staging->lock = open_folder(staging->root)) < 0)
+        return kedge_fail(context, "cannot write results into %s: %s", parent, g_strerror(errno));
+    flock(staging->lock, LOCK_EX); /* where folders cannot be locked, none looks like an orphan */
+    return true;
+}
+
+Staging *staging_open(KedgeContext *context, const char *out)
+{
+    kedge_auto Staging *staging = kedge_object_new(sizeof *staging, staging_clear);
+    *staging = (Staging){.target = resolve(out), .lock = -1};
+    if (!check_target(context, staging->target) || !make_root(context, staging))
+        return NULL;
+
+    g_autofree char *name = g_path_get_basename(staging->target);
+    staging->folder = g_build_filename(staging->root, "new", name, NULL);
+    staging->scratch = staging_scratch_of(staging, 0);
+    return folder_create(context, staging->folder) && folder_create(context, staging->scratch)
+               ? g_steal_pointer(&staging)
+               : NULL;
+}
+
+bool staging_check_input(KedgeContext *context, const Staging *staging, const char *path)
+{
+    g_autofree char *input = resolve(path);
+    g_autofree char *inside = g_strconcat(staging->target, G_DIR_SEPARATOR_S, NULL);
+    if (strncmp(input, inside, MIN(strcspn(input, "*?["), strlen(inside))) != 0)
+        return true;
+
+    /* An input that cannot be listed is left for its stage to complain of. */
+    kedge_auto KedgeContext *own = context_new(context, NULL, NULL);
+    kedge_auto Listing *listing = listing_new(own, input);
+    for (guint i = 0; listing && i < listing->files->len; i++) {
+        const char *file = g_array_index(listing->files, ListedFile, i).path;
+        if (g_str_has_prefix(file, inside))
+            return kedge_fail(context,
+                              "will not replace %s: the input %s takes in its file '%s'; choose "
+                              "an --out apart from the input, or move that folder away",
+                              staging->target, path, file + strlen(inside));
+    }
+    return true;
+}
+
+char *staging_scratch_of(const Staging *staging, int rank)
+{
+    return g_strdup_printf("%s/scratch-%d", staging->root, rank);
+}
+
+Staging *staging_visit(KedgeContext *context, const char *folder, int rank)
+{
+    kedge_auto Staging *staging = kedge_object_new(sizeof *staging, staging_clear);
+    *staging = (Staging){
+        .root = g_canonicalize_filename("../..", folder), .folder = g_strdup(folder), .lock = -1};
+    staging->scratch = staging_scratch_of(staging, rank);
+    if (mkdir(staging->scratch, S_IRWXU) == 0)
+        return g_steal_pointer(&staging);
+    kedge_fail(context,
+               "process %d on %s cannot write to %s: %s; --out must be on a file system that all "
+               "machines share",
+               rank, g_get_host_name(), staging->root, g_strerror(errno));
+    return NULL;
+}
+
+/* For file systems that cannot exchange two names, such as NFS. */
+static bool replace_in_two_steps(const Staging *staging)
+{
+    g_autofree char *aside = g_build_filename(staging->root, "old", NULL);
+    if (rename(staging->target, aside) != 0)
+        return false;
+    if (rename(staging->folder, staging->target) == 0)
+        return true;
+    const int cause = errno;
+    rename(aside, staging->target);
+    errno = cause;
+    return false;
+}
+
+static bool replace(const Staging *staging)
+{
+    if (rename(staging->folder, staging->target) == 0) /* over nothing, or an empty folder */
+        return true;
+    if (errno != ENOTEMPTY && errno != EEXIST)
+        return false;
+    if (renameat2(AT_FDCWD, staging->folder, AT_FDCWD, staging->target, RENAME_EXCHANGE) == 0)
+        return true;
+    return (errno == EINVAL || errno == ENOSYS) && replace_in_two_steps(staging);
+}
+
+bool staging_commit(KedgeContext *context, const Staging *staging)
+{
+    if (!check_target(context, staging->target) || !kedge_ok(context))
+        return false;
+    struct stat status;
+    if (stat(staging->target, &status) == 0) /* a private folder stays private */
+        chmod(staging->folder, (status.st_mode & ALLPERMS) | S_IRWXU);
+
+    pthread_mutex_lock(&committing);
+    const bool replaced = replace(staging) || kedge_fail(context, "cannot replace %s: %s",
+                                                         staging->target, g_strerror(errno));
+    pthread_mutex_unlock(&committing);
+    return replaced;
+}

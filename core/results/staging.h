@@ -1,0 +1,35 @@
+/* Replacing a results folder whole or not at all.
+ *
+ * New results grow in a hidden folder beside their target, and take its place in one step. That
+ * folder is locked while its process lives, so that the next can clear up after a killed one. */
+#pragma once
+
+#include <kedge/context.h>
+
+typedef struct {
+    char *target;  /* absolute, and without links */
+    char *root;    /* the hidden folder, which holds the next two */
+    char *folder;  /* what becomes the target; it has the same base name */
+    char *scratch; /* for this process's files that do not */
+    int lock;
+} Staging;
+
+/* Fails unless `out` is absent, empty, or holds kedge's results and nothing else. An object;
+ * dropping it removes the hidden folder. */
+Staging *staging_open(KedgeContext *context, const char *out);
+
+/* Fails if the input at `path` takes in a file of the target, which the results would replace. */
+bool staging_check_input(KedgeContext *context, const Staging *staging, const char *path);
+
+/* The staging around `folder`, which another process of the team has opened and will end. */
+Staging *staging_visit(KedgeContext *context, const char *folder, int rank);
+
+/* The scratch folder of the process of that rank, for g_free(). */
+char *staging_scratch_of(const Staging *staging, int rank);
+
+/* Checks the target again, and puts the folder in its place. */
+bool staging_commit(KedgeContext *context, const Staging *staging);
+
+/* Removes this process's hidden folders for `out`, for when it has to exit without unwinding.
+ * No commit completes afterwards. */
+void staging_abandon(const char *out);

@@ -1,0 +1,132 @@
+#include "runtime/node.h"
+
+#include "base/consensus.h"
+#include "results/files.h"
+#include "stage/stage.h"
+
+static const Digest *key_of(const Runtime *runtime, const Node *node)
+{
+    return runtime->cache ? keys_of(runtime->keys, node) : NULL;
+}
+
+StageRecord *node_recall(const Runtime *runtime, const Node *node, const char *label)
+{
+    const Digest *key = key_of(runtime, node);
+    kedge_auto KedgeContext *context = context_new(runtime->context, NULL, NULL);
+    kedge_auto StageRecord *record = key ? cache_load_record(context, runtime->cache, key) : NULL;
+    if (!consensus_ok(runtime->sharers, record != NULL, NULL))
+        return NULL;
+    progress_stage_over(runtime->progress, label, record);
+    return g_steal_pointer(&record);
+}
+
+GPtrArray *node_recall_values(const Runtime *runtime, const Node *node, const char *label)
+{
+    const Digest *key = key_of(runtime, node);
+    kedge_auto Activity *activity = activity_new(runtime->progress, label);
+    kedge_auto KedgeContext *context = context_new(runtime->context, NULL, NULL);
+    g_autoptr(GPtrArray) values = key ? cache_load_values(context, runtime->cache, key) : NULL;
+    return consensus_ok(runtime->sharers, values != NULL, NULL) ? g_steal_pointer(&values) : NULL;
+}
+
+/* A cache that cannot be written costs time later, and is no reason to fail now. */
+static void warn_of_failure(const Runtime *runtime, KedgeContext *context)
+{
+    g_autoptr(GError) error = NULL;
+    if (!kedge_context_check(context, &error) && error->code != KEDGE_ERROR_CANCELLED)
+        progress_tell(runtime->progress, "cache", MESSAGE_WARNING, error->message);
+}
+
+static void remember(const Runtime *runtime, const Node *node, const StageRecord *record,
+                     const GPtrArray *values)
+{
+    const Digest *key = key_of(runtime, node);
+    if (!key)
+        return;
+    kedge_auto KedgeContext *context = context_new(runtime->context, NULL, NULL);
+    if (keys_confirm(context, runtime->keys, node))
+        cache_store(context, runtime->cache, key, record, values);
+    else
+        kedge_fail(context, "an input changed during the run, so what was made of it is not kept");
+    warn_of_failure(runtime, context);
+}
+
+static int compare_numbers(const void *a, const void *b)
+{
+    const double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+static double median_of(GArray *numbers)
+{
+    g_autoptr(GArray) sorted = g_array_copy(numbers);
+    g_array_sort(sorted, compare_numbers);
+    return (g_array_index(sorted, double, (sorted->len - 1) / 2) +
+            g_array_index(sorted, double, sorted->len / 2)) /
+           2;
+}
+
+/* The last of the repeats, with the median of their times. */
+static StageRecord *run_repeatedly(const Runtime *runtime, const StageCall *call,
+                                   GPtrArray **values)
+{
+    g_autoptr(GArray) timings = g_array_new(false, false, sizeof(double));
+    for (;;) {
+        kedge_auto StageRecord *record = stage_run(runtime->context, call, values);
+        g_array_append_val(timings, record->seconds);
+        if (record->error || (int)timings->len == runtime->repeat) {
+            record->seconds = median_of(timings);
+            g_array_append_vals(record->timings, timings->data, timings->len);
+            return g_steal_pointer(&record);
+        }
+        g_ptr_array_unref(*values);
+    }
+}
+
+StageRecord *node_compute(const Runtime *runtime, const Node *node, const char *label,
+                          const GPtrArray *inputs, GPtrArray **values)
+{
+    kedge_auto Activity *activity = activity_new(runtime->progress, label);
+    g_autofree char *folder = runtime->staging && team_leads(runtime->sharers)
+                                  ? results_node_folder(runtime->staging, node)
+                                  : NULL;
+    const StageCall call = {
+        .plugin = node->plugin,
+        .settings = node->settings,
+        .inputs = (const void *const *)inputs->pdata,
+        .output_types = node->output_types,
+        .folder = folder,
+        .listener = &activity_listener,
+        .owner = activity,
+        .team = runtime->sharers,
+    };
+    StageRecord *record = runtime->repeat > 0 ? run_repeatedly(runtime, &call, values)
+                                              : stage_run(runtime->context, &call, values);
+    if (!record->error) {
+        remember(runtime, node, record, *values);
+        progress_stage_over(runtime->progress, label, record);
+    }
+    return record;
+}
+
+bool files_add_key(const Runtime *runtime, SerialWriter *hasher, Link link)
+{
+    const Digest *key = link.node ? key_of(runtime, link.node) : NULL;
+    serial_put_text(hasher, key ? key->hex : "");
+    serial_put_int(hasher, link.output);
+    return key || !link.node;
+}
+
+bool files_recall(const Runtime *runtime, const Digest *key, const char *folder)
+{
+    kedge_auto KedgeContext *context = context_new(runtime->context, NULL, NULL);
+    return key && runtime->cache && cache_load_files(context, runtime->cache, key, folder);
+}
+
+void files_remember(const Runtime *runtime, const Digest *key, const char *folder)
+{
+    kedge_auto KedgeContext *context = context_new(runtime->context, NULL, NULL);
+    if (key && runtime->cache)
+        cache_store_files(context, runtime->cache, key, folder);
+    warn_of_failure(runtime, context);
+}

@@ -1,0 +1,163 @@
+#include "runtime/run.h"
+
+#include "base/consensus.h"
+#include "io/output.h"
+#include "pipeline/dependencies.h"
+#include "results/files.h"
+#include "runtime/node.h"
+
+typedef struct {
+    Graph *graph;
+    const Runtime *runtime;
+    KedgeContext *context; /* of writing the run's folder */
+    char *folder;          /* NULL unless this process writes it */
+    RunOutcome *outcome;
+    const Node *failed_node;
+    StageRecord *failure;
+} Attempt;
+
+/* Takes over the record, and keeps it if it is a failure. */
+static bool succeeded(Attempt *attempt, const Node *node, StageRecord *record)
+{
+    if (!record->error) {
+        kedge_unref(record);
+        return true;
+    }
+    attempt->failed_node = node;
+    attempt->failure = record;
+    return false;
+}
+
+static bool settle_nodes(Attempt *attempt)
+{
+    g_autoptr(GPtrArray) nodes = run_dependencies(attempt->outcome->run);
+    for (guint i = 0; i < nodes->len; i++)
+        if (!succeeded(attempt, nodes->pdata[i], graph_settle(attempt->graph, nodes->pdata[i])))
+            return false;
+    return true;
+}
+
+static bool fetch(Attempt *attempt, Link link, const void **value)
+{
+    return !link.node || succeeded(attempt, link.node, graph_fetch(attempt->graph, link, value));
+}
+
+static bool fetch_values(Attempt *attempt)
+{
+    RunOutcome *outcome = attempt->outcome;
+    const void *model = NULL, *proportions = NULL;
+    const bool fetched = fetch(attempt, outcome->run->model, &model) &&
+                         fetch(attempt, outcome->run->proportions, &proportions);
+    outcome->model = model;
+    outcome->proportions = proportions;
+    return fetched;
+}
+
+/* The key of the files that are made of the run's values, or NULL. */
+static const Digest *files_key(const Attempt *attempt, Digest *key)
+{
+    const Run *run = attempt->outcome->run;
+    kedge_auto SerialWriter *hasher = serial_writer_new(attempt->context, NULL);
+    const bool known = (run->model.node || run->proportions.node) &&
+                       files_add_key(attempt->runtime, hasher, run->model) &&
+                       files_add_key(attempt->runtime, hasher, run->proportions);
+    *key = serial_finish(hasher);
+    return known ? key : NULL;
+}
+
+/* Where their files come from the cache, the values are read only if the caller wants them. */
+static bool deliver_values(Attempt *attempt)
+{
+    const Runtime *runtime = attempt->runtime;
+    Digest key;
+    const bool in_place =
+        !attempt->folder || files_recall(runtime, files_key(attempt, &key), attempt->folder);
+    if (consensus_ok(runtime->sharers, in_place, NULL))
+        return !runtime->keep_values || fetch_values(attempt);
+    if (!fetch_values(attempt))
+        return false;
+
+    kedge_auto Activity *activity = activity_new(runtime->progress, "writing the results");
+    if (!results_save_values(attempt->context, runtime->staging, runtime->sharers,
+                             attempt->outcome))
+        return false;
+    /* Fetching may have found that an input has changed, so the key is asked for again. */
+    if (attempt->folder)
+        files_remember(runtime, files_key(attempt, &key), attempt->folder);
+    return true;
+}
+
+/* Records are collected last, since a cached node whose values were lost has been computed since.
+ * What follows a failure is left out, whether or not another run has settled it. */
+static void collect_records(const Attempt *attempt)
+{
+    const RunOutcome *outcome = attempt->outcome;
+    bool reached = true;
+    for (guint i = 0; i < outcome->records->len; i++) {
+        const Node *node = ((const Stage *)outcome->run->stages->pdata[i])->node;
+        kedge_clear(&outcome->records->pdata[i]);
+        if (node == attempt->failed_node) {
+            outcome->records->pdata[i] = kedge_ref(attempt->failure);
+            reached = false;
+        } else if (reached) {
+            outcome->records->pdata[i] = graph_record(attempt->graph, node);
+        }
+    }
+}
+
+static void add_up_time(const Attempt *attempt)
+{
+    RunOutcome *outcome = attempt->outcome;
+    const Node *model = outcome->run->model.node;
+    g_autoptr(GPtrArray) nodes = model ? node_dependencies(model) : run_dependencies(outcome->run);
+    outcome->seconds = 0;
+    outcome->cached = false;
+    for (guint i = 0; i < nodes->len; i++) {
+        kedge_auto StageRecord *record = graph_record(attempt->graph, nodes->pdata[i]);
+        outcome->seconds += record->seconds;
+        outcome->cached |= record->cached;
+    }
+}
+
+static RunEnd judge_end(const Attempt *attempt)
+{
+    const StageRecord *failure = attempt->failure;
+    GError **error = &attempt->outcome->error;
+    if (failure)
+        *error = g_error_copy(failure->error);
+    else if (kedge_context_check(attempt->context, error))
+        return RUN_OVER;
+
+    if ((*error)->code == KEDGE_ERROR_MEMORY)
+        return RUN_REFUSED;
+    const bool own_fault =
+        failure && !failure->write_failed && (*error)->code != KEDGE_ERROR_CANCELLED;
+    return own_fault ? RUN_OVER : RUN_FATAL;
+}
+
+RunEnd run_attempt(Graph *graph, const Runtime *runtime, RunOutcome *outcome)
+{
+    const Staging *staging = team_leads(runtime->sharers) ? runtime->staging : NULL;
+    kedge_auto KedgeContext *context = context_new(runtime->context, NULL, NULL);
+    g_autofree char *folder = staging ? results_run_folder(staging, outcome->run) : NULL;
+    Attempt attempt = {graph, runtime, context, folder, outcome};
+    g_clear_error(&outcome->error);
+
+    const bool delivered = settle_nodes(&attempt) && deliver_values(&attempt);
+    collect_records(&attempt);
+    if (delivered)
+        add_up_time(&attempt);
+    if (delivered && staging)
+        results_save_stages(context, staging, outcome);
+
+    const RunEnd end =
+        (RunEnd)consensus_worst(runtime->sharers, (int)judge_end(&attempt), &outcome->error);
+    kedge_unref(attempt.failure);
+    if (outcome->error && folder)
+        folder_remove(folder);
+    if (outcome->error || !runtime->keep_values) {
+        kedge_clear(&outcome->model);
+        kedge_clear(&outcome->proportions);
+    }
+    return end;
+}

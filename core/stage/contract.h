@@ -1,0 +1,16 @@
+/* Holding a running plugin to its descriptor, so that a fault is named where it arises and not in a
+ * later stage. Each function fails the context and returns false at a breach. */
+#pragma once
+
+#include "stage/stage.h"
+
+/* The value's type, its words, and its shape beside the stage's `topics` and inputs. */
+bool contract_check_output(KedgeContext *context, const StageCall *call, int port,
+                           const void *value);
+
+/* A file that the plugin is about to create, after those in `created`. */
+bool contract_check_file(KedgeContext *context, const StageCall *call, GPtrArray *created,
+                         const char *name);
+
+/* That every output is set, every metric declared and every table's last row complete. */
+bool contract_check_end(KedgeContext *context, const StageCall *call, const GPtrArray *outputs);
