@@ -89,9 +89,9 @@ def main() -> None:
         "Beside other tools",
         "The recommended pipeline from counts to the refined model, and each peer's training on\n"
         "the same counts, with two threads allowed. [Quality](quality.md) gives the corpora, the\n"
-        "peers' settings and the topics' scores. Reading the counts is timed for no tool. Each row\n"
-        "comes from one run of the benchmark. kedge's time is a median. A peer runs once, and its\n"
-        "ratio is to kedge's fits before and after it.",
+        "peers' settings and the topics' scores. Reading the counts is timed for no tool. Each\n"
+        "row comes from one run of the benchmark. kedge's time is a median. A peer runs once, and\n"
+        "its ratio is to kedge's fits before and after it.",
         table(["kedge", *(peer.title for peer in PEERS.values())], Corpus.describe),
         "Where kedge's time goes, the gain from the second thread, and the process's peak\n"
         "resident size, reading included:",
