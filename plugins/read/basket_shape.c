@@ -110,17 +110,17 @@ bool looks_like_baskets(const Sample *sample)
            3 * census.doubled < census.cells;
 }
 
-/* Ids all differ and have digits. If items have digits too, only many rows can show that ids alone
- * never come again. */
+/* Ids and dates have digits. If items have digits too, only many rows can show that ids alone never
+ * come again. */
 static bool starts_with_ids(const Sample *sample, guint first_row)
 {
     const int rows = (int)(sample->rows->len - first_row);
     const Profile first = sample_profile(sample, first_row, 0);
     const Census rest = take_census(sample, 1);
-    if (first.distinct < rows || first.with_digits < 1 || rest.cells == 0)
+    if (first.filled < MAX(rows, FEWEST_ROWS) || first.with_digits < 1 || rest.cells == 0)
         return false;
-    return 2 * rest.with_digits < rest.cells ? rows >= FEWEST_ROWS
-                                             : rows >= MANY_ROWS && 2 * rest.distinct < rest.cells;
+    return 2 * rest.with_digits < rest.cells ||
+           (rows >= MANY_ROWS && first.distinct == rows && 2 * rest.distinct < rest.cells);
 }
 
 Margins find_margins(const Sample *sample, Header header)

@@ -78,8 +78,8 @@ static void doubt_text(const Table *table, int column)
     if (text->filled >= MANY_ROWS && 2 * text->distinct < text->filled && text->words < 6)
         kedge_warn(table->context,
                    "%s: the texts in '%s' are short and mostly repeat; if they are products or "
-                   "other items, use read.events for one a row, or else read.baskets",
-                   path, layout->names[column]);
+                   "other items, use --format events --set read.item=%d --set read.document=COLUMN",
+                   path, layout->names[column], column + 1);
 }
 
 static bool choose_columns(Reader *reader, const Table *table)

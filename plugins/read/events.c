@@ -257,7 +257,7 @@ static int probe(const KedgeProbe *input, GHashTable *settings)
     const bool of_words = is_named_after(layout->names[roles.item], "word|term|token");
     suggest(settings, "unit", of_words ? "word" : "item");
     if (named && !texts && words <= 8)
-        return SURE_DESPITE_SUFFIX + 1; /* ahead of baskets, where numbers wander */
+        return SURE_DESPITE_SUFFIX + (repeats ? 1 : -1); /* ahead of baskets, or behind them */
     if (layout->width > 4 || words > 2.5 || !repeats || items->distinct == items->filled ||
         find_named(layout, TEXT_NAMES) >= 0)
         return SURE_AS_LAST_RESORT;

@@ -118,7 +118,8 @@ static bool check_field(const Reader *reader, json_t *sample, const char *parame
                                 parameter, known->len ? known->str : "none");
 }
 
-static bool choose_fields(Reader *reader, json_t *sample)
+/* `first` is the first record, as the file has it. */
+static bool choose_fields(Reader *reader, json_t *sample, const json_t *first)
 {
     const Options *options = reader->options;
     const char *chosen[] = {choose_text_field(sample), NULL};
@@ -135,6 +136,9 @@ static bool choose_fields(Reader *reader, json_t *sample)
 
     g_autofree char *choices = describe_choice(reader->text, reader->id);
     kedge_note(reader->context, "%s: %s", kedge_source_file_path(reader->source), choices);
+    if (json_is_array(first) || json_is_array(json_object_get(first, reader->text[0])))
+        kedge_note(reader->context, "lists are joined and read as text; if they are baskets, write "
+                                    "them as CSV, so that each item stays whole");
     return kedge_ok(reader->context);
 }
 
@@ -171,11 +175,10 @@ static void unwrap(const Reader *reader, json_t *record, json_t *sample)
         json_array_append_new(sample, flatten_record(json_array_get(wrapped, i)));
 }
 
-/* The file's first records, flattened. */
-static json_t *take_sample(const Reader *reader, JsonRecords *records)
+/* The file's `first` record, which may be NULL, and those after it, flattened. */
+static json_t *take_sample(const Reader *reader, JsonRecords *records, json_t *first)
 {
     json_t *sample = json_array();
-    g_autoptr(json_t) first = json_records_next(records);
     if (first)
         json_array_append_new(sample, flatten_record(first));
     for (size_t bytes = 0; json_array_size(sample) < SAMPLE_RECORDS && bytes < SAMPLE_BYTES;) {
@@ -193,9 +196,11 @@ static json_t *take_sample(const Reader *reader, JsonRecords *records)
 static bool read_file(Reader *reader)
 {
     kedge_auto JsonRecords *records = json_records_new(reader->context, reader->source);
-    g_autoptr(json_t) sample = take_sample(reader, records);
+    g_autoptr(json_t) first = json_records_next(records);
+    g_autoptr(json_t) sample = take_sample(reader, records, first);
     const size_t size = json_array_size(sample);
-    if (!kedge_ok(reader->context) || (size > 0 && !reader->text && !choose_fields(reader, sample)))
+    if (!kedge_ok(reader->context) ||
+        (size > 0 && !reader->text && !choose_fields(reader, sample, first)))
         return false;
 
     const bool own_file = size == 1 && !kedge_source_is_single(reader->source);

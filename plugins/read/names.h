@@ -12,7 +12,7 @@
     "id|_id|doc_id|docid|doc id|document_id|document id|uid|uuid|responseid|response_id|"          \
     "respondent id|respondent_id"
 #define LIST_NAMES "items|products|goods|itemset|itemsets|item_list|purchases"
-#define COUNT_NAMES "count|counts|n|freq|frequency|quantity|qty|plays|playcount|play_count|weight"
+#define COUNT_NAMES "count|counts|n|freq|frequency|plays|playcount|play_count|weight"
 
 /* Lists for is_named_after(). The earlier name is the likelier. */
 #define DOCUMENT_NAMES                                                                             \

@@ -58,7 +58,7 @@ def baskets_are_known_by_their_content(_, rows, separator):
     ("quoted lines", table(listed(",".join)), False),
     ("a column of lists", table([["order", "bought"], *with_ids(listed(", ".join))]), True),
     ("lists after tabs", table(with_ids(listed(",".join)), delimiter="\t"), True),
-    ("Python's lists", table([["", "items"], *with_ids(listed(repr))]), True),
+    ("Python's lists", table([["order_id", "product"], *with_ids(listed(repr))]), True),
     ("sets", table([["items"], *listed(lambda row: "{" + ",".join(row) + "}")]), False),
     ("one-hot", table([GOODS, *marked(1, 0)]), False),
     ("one-hot by pandas", table([["", *GOODS], *with_ids(marked(True, False))]), True),
@@ -78,6 +78,12 @@ def every_layout_gives_the_same_baskets(_, content, has_ids):
 def other_columns_are_metadata(_, rows):
     first = read(write("in.csv", table(rows))).documents[0]
     assert first == {"id": "T0", "fields": {"shop": "east"}, "counts": counted(BASKETS)[0]}
+
+
+@test
+def a_date_before_the_items_is_none_of_them():
+    reading = read(write("in.csv", table(["2024-01-31", *row] for row in BASKETS)))
+    assert reading["counts"] == counted(BASKETS)
 
 
 @test
@@ -147,7 +153,7 @@ EVENTS = [("u2", "tea", 2), ("u1", "jam", 1), ("u2", "jam", 3), ("u2", "tea", 1)
 
 @cases(
     ("named", table([("userId", "artist_name", "plays"), *EVENTS])),
-    ("reordered", table([row[::-1] for row in [("order", "product", "quantity"), *EVENTS]])),
+    ("reordered", table([row[::-1] for row in [("order", "product", "count"), *EVENTS]])),
     ("unnamed", "".join(f"{user}::{item}::{count}\n" for user, item, count in EVENTS)),
 )
 def events_are_known_by_their_content(_, content):
@@ -172,10 +178,10 @@ def a_rating_is_no_count_and_steady_columns_are_kept():
 
 
 @test
-def order_lines_go_by_the_names_of_products():
+def order_lines_count_once_and_go_by_the_names_of_products():
     rows = [(user, f"8512{len(item)}", item, count) for user, item, count in EVENTS]
     write("in.csv", table([("InvoiceNo", "StockCode", "Description", "Quantity"), *rows]))
-    assert read("in.csv")["counts"] == [{"tea": 3, "jam": 3}, {"jam": 1, "tea": 5}]
+    assert read("in.csv")["counts"] == [{"tea": 2, "jam": 1}, {"jam": 1, "tea": 1}]
 
 
 @test

@@ -35,6 +35,13 @@ def json_values_of_every_kind_become_text():
 
 
 @test
+def json_lists_are_said_to_be_text():
+    assert (
+        "if they are baskets" in read(write("in", '{"id": 1, "items": ["whole milk", "tea"]}')).said
+    )
+
+
+@test
 def json_numbers_that_python_writes_are_taken():
     record = {"id": 2**64, "text": "a b", "p": -float("inf"), "q": float("inf"), "r": -1.5e-30}
     fields = {"p": "", "q": "", "r": "-1.5e-30"}

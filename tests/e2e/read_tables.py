@@ -162,7 +162,7 @@ def a_doubtful_column_of_texts_is_pointed_out():
         ["Bon", "Ware", "a", "b", "c"],
         *([n // 3, f"tea no {n % 4}", 2, 3, 4] for n in range(30)),
     ]
-    assert "use read.events" in read(write("in.csv", table(rows))).said
+    assert "--format events --set read.item=2" in read(write("in.csv", table(rows))).said
 
 
 @test
