@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+enum { WRAPPING_PERCENT = 55 }; /* of the line, for all lists of words together */
 enum { LAST_OF_LATIN_1 = 0xFF, ALPHA = 0x3B1, MINUS_SIGN = 0x2212 };
 
 static const char *const escapes[128] = {
@@ -126,26 +127,47 @@ static void put_number(const char *text, FILE *stream)
     }
 }
 
+/* Long lists of words would run off the page, so their columns share a part of its width. */
+static bool wraps(const Sheet *sheet, int column)
+{
+    return column >= sheet->key_columns && sheet_rows(sheet) > 0 &&
+           sheet_cell(sheet, 0, column)->words;
+}
+
+static void put_alignments(const Sheet *sheet, FILE *stream)
+{
+    int wrapping = 0;
+    for (int c = 0; c < sheet_columns(sheet); c++)
+        wrapping += wraps(sheet, c);
+    for (int c = 0; c < sheet_columns(sheet); c++) {
+        if (wraps(sheet, c))
+            fprintf(stream, "p{0.%02d\\linewidth}", WRAPPING_PERCENT / MAX(wrapping, 1));
+        else
+            fputc(sheet_column(sheet, c)->kind == COLUMN_NUMBER ? 'r' : 'l', stream);
+    }
+}
+
 static void put_row(const Sheet *sheet, int row, FILE *stream)
 {
     for (int c = 0; c < sheet_columns(sheet); c++) {
         const Cell *cell = sheet_cell(sheet, row, c);
-        fprintf(stream, "%s%s", c > 0 ? " & " : "", cell->best ? "\\textbf{" : "");
+        fprintf(stream, "%s%s%s", c > 0 ? " & " : "", wraps(sheet, c) ? "\\raggedright " : "",
+                cell->best ? "\\textbf{" : "");
         if (sheet_column(sheet, c)->kind == COLUMN_NUMBER)
             put_number(cell->text, stream);
         else
             put_text(cell->text, stream);
         fprintf(stream, "%s%s", cell->best ? "}" : "", cell->cached ? "$^\\dagger$" : "");
     }
-    fputs(" \\\\\n", stream);
+    /* \raggedright takes over the usual end of a row. */
+    fputs(wraps(sheet, sheet_columns(sheet) - 1) ? " \\tabularnewline\n" : " \\\\\n", stream);
 }
 
 void sheet_print_latex(const Sheet *sheet, FILE *stream)
 {
     const bool in_group = prepare_characters(sheet, stream);
     fputs("\\begin{tabular}{", stream);
-    for (int c = 0; c < sheet_columns(sheet); c++)
-        fputc(sheet_column(sheet, c)->kind == COLUMN_NUMBER ? 'r' : 'l', stream);
+    put_alignments(sheet, stream);
     fputs("}\n\\hline\n", stream);
     for (int c = 0; c < sheet_columns(sheet); c++) {
         fputs(c > 0 ? " & " : "", stream);

@@ -136,6 +136,13 @@ def json_has_a_format_and_the_columns_of_tsv():
     assert json.loads(show(folder, "--format=json"))["rows"][1]["anchor"] == ["car", "bus"]
 
 
+@test
+def latex_wraps_lists_of_words():
+    lines = show(fitted(), "--words=1", "--format=latex").splitlines()
+    assert lines[0] == r"\begin{tabular}{rrlp{0.27\linewidth}p{0.27\linewidth}}"
+    assert lines[4] == r"1 & 75.0\% & dog & \raggedright the & \raggedright dog \tabularnewline"
+
+
 def foreign_table():
     words = ["−1", "naïve", "αβοω", "日本", "þąę", "«я»", "e\u0301", "\x07"]
     return show(save_model("model", [[1 / 8] * 8], words), "--rank=probability", "--format=latex")
