@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { WRAPPING_PERCENT = 55 }; /* of the line, for all lists of words together */
+enum { WRAPPING_PERCENT = 50 }; /* of the line, for all lists of words together */
 enum { LAST_OF_LATIN_1 = 0xFF, ALPHA = 0x3B1, MINUS_SIGN = 0x2212 };
 
 static const char *const escapes[128] = {

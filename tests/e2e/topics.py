@@ -139,7 +139,7 @@ def json_has_a_format_and_the_columns_of_tsv():
 @test
 def latex_wraps_lists_of_words():
     lines = show(fitted(), "--words=1", "--format=latex").splitlines()
-    assert lines[0] == r"\begin{tabular}{rrlp{0.27\linewidth}p{0.27\linewidth}}"
+    assert lines[0] == r"\begin{tabular}{rrlp{0.25\linewidth}p{0.25\linewidth}}"
     assert lines[4] == r"1 & 75.0\% & dog & \raggedright the & \raggedright dog \tabularnewline"
 
 
