@@ -31,11 +31,11 @@ static bool refuse_unknown(KedgeContext *context, const KedgeVocabulary *vocabul
     if (reason)
         return kedge_fail(context,
                           "anchor '%s' is not in the vocabulary: curation removed it as %s; choose "
-                          "another word, or curate less strictly",
+                          "another word",
                           word, reason);
     return kedge_fail(
         context, "anchor '%s' is not in the vocabulary, and curation did not remove it; %s", word,
-        g_strv_length(parts) > 1 ? "write a group as a list, like [[space, orbit]]"
+        g_strv_length(parts) > 1 ? "write a group as a list, like [[space, orbit]], or with --anchors as space+orbit"
                                  : "check its spelling");
 }
 
