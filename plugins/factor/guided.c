@@ -35,8 +35,9 @@ static bool refuse_unknown(KedgeContext *context, const KedgeVocabulary *vocabul
                           word, reason);
     return kedge_fail(
         context, "anchor '%s' is not in the vocabulary, and curation did not remove it; %s", word,
-        g_strv_length(parts) > 1 ? "write a group as a list, like [[space, orbit]], or with --anchors as space+orbit"
-                                 : "check its spelling");
+        g_strv_length(parts) > 1
+            ? "write a group as a list, like [[space, orbit]], or with --anchors as space+orbit"
+            : "check its spelling");
 }
 
 static bool has_word(const KedgeAnchor *anchor, int32_t word)

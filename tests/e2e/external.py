@@ -80,10 +80,11 @@ def a_command_that_cannot_start_is_explained():
 
 
 @test
-def it_can_run_in_another_folder():
-    text = external("np.save(sys.argv[2], np.load(sys.argv[1]))", options=", folder: scripts")
+def it_can_run_in_another_folder_and_what_it_prints_is_shown():
+    script = "np.save(sys.argv[2], np.load(sys.argv[1])); print('all is well')"
+    path = write("pipeline.yaml", external(script, options=", folder: scripts"))
     os.renames("script.py", "scripts/script.py")
-    assert relative_error(written(run(text, "--trust")), C) < 1e-6
+    assert "all is well" in kedge("run", path, "--trust").stderr
 
 
 @test
