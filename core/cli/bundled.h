@@ -2,7 +2,7 @@
  * them with their comments. */
 #pragma once
 
-#include "cli/running.h"
+#include "cli/run_flags.h"
 
 /* Rewrites the last entry "  KEY: ...", or with a NULL `value` drops it. */
 void bundled_set(GString *pipeline, const char *key, const char *value);

@@ -2,6 +2,7 @@
 #include "cli/bundled.h"
 #include "cli/choice.h"
 #include "cli/input.h"
+#include "cli/running.h"
 #include "report/report.h"
 #include "yaml/tree.h"
 

@@ -2,7 +2,7 @@
  * bundled pipeline. */
 #pragma once
 
-#include "cli/running.h"
+#include "cli/run_flags.h"
 
 typedef struct {
     char *format, *id, *encoding;

@@ -145,7 +145,7 @@ def a_split_needs_both_sides(holdout, message):
 
 WHOLE = """
 stages:
-  read: {use: read.jsonl, path: texts.jsonl, text: text}
+  read: {use: read.text, path: texts.txt, split: line}
   unstemmed: {use: prep.tokenize}
   tokenize: {use: prep.tokenize, stem: true, phrases: true, chunk: 12}
   split: {use: prep.split}
@@ -167,7 +167,7 @@ def shares_are_prepared_as_the_whole_is():
         + (", Straße", ", STRASSE", ", straße")[number // 30]
         for number, (_, words) in enumerate(themed(90))
     ]
-    write_texts(texts)
+    write("texts.txt", "".join(text + "\n" for text in texts))
     alone, shared_out = run(WHOLE), run_ranks(3, WHOLE)
     assert "salt water" in (alone / "runs/default/model/model.json").read_text()
     assert "straße" in read_lines(alone / "runs/default/model/vocabulary.txt")
