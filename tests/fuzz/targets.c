@@ -1,91 +1,165 @@
-/* A target writes its input to a file and parses that. Any error message will do: what counts as a
- * finding is a crash, a leak, a hang, memory past the budget, or text that is not UTF-8. */
+/* A target writes its input to a file and parses that. Any error message will do. What counts as a
+ * finding is a crash, a leak, a hang, memory past the budget, text that is not UTF-8, or shares
+ * that do not add up to the whole. */
 #include "targets.h"
 
+#include "base/numbers.h"
+#include "io/inventory.h"
+#include "io/tsv.h"
 #include "plugin/probe.h"
 #include "report/report.h"
 #include "stage/stage.h"
 #include "values/store.h"
 
 #include <kedge/kedge.h>
+#include <string.h>
 
 #define RUN "results/runs/default/"
+#define MODEL RUN "model/"
+
+enum { SHARES = 3, MEMORY_BYTES = 32 << 20 };
 
 typedef struct Target Target;
 struct Target {
-    const char *name, *file;
+    const char *name;
+    const char *path; /* the file to write; or a folder, whose file the input's first line names */
     void (*parse)(KedgeContext *context, const Target *target);
-    const char *stage; /* a reader, and its parameters */
-    const char *next;  /* a stage that takes what it reads, or NULL */
+    const char *stages; /* a pipeline's, for run_stages() */
 };
 
 static const Target *chosen;
 static Registry *registry;
 static KedgeContext *root;
 
-static bool check_document(const KedgeDocument *document, void *data G_GNUC_UNUSED)
+static bool note_document(const KedgeDocument *document, void *transcript)
 {
-    g_assert_true(g_utf8_validate_len(document->text, document->length, NULL));
-    g_assert_true(!document->id || g_utf8_validate(document->id, -1, NULL));
+    g_string_append_printf(transcript, "\n%s\n", document->id ? document->id : "");
+    g_string_append_len(transcript, document->text, (gssize)document->length);
     for (int i = 0; i < document->field_count; i++)
-        g_assert_true(g_utf8_validate(document->fields[i].value, -1, NULL));
+        g_string_append_printf(transcript, "\n%s=%s", document->fields[i].name,
+                               document->fields[i].value);
     return true;
 }
 
-static void run_reader(KedgeContext *context, const Target *target)
+/* Reading text makes no collective call, so the shares can be read one after another. */
+static bool read_shares(const KedgeText *text, int shares, GString *transcript, GError **error)
+{
+    for (int rank = 0; rank < shares; rank++) {
+        kedge_auto KedgeContext *context = context_new(root, NULL, NULL);
+        const Team team = {rank, shares};
+        team_join(context, &team);
+        kedge_text_read(context, text, note_document, transcript);
+        if (!kedge_context_check(context, error))
+            return false;
+    }
+    return true;
+}
+
+static void check_text(const KedgeText *text)
+{
+    g_autoptr(GString) whole = g_string_new(NULL);
+    g_autoptr(GString) parts = g_string_new(NULL);
+    g_autoptr(GError) error = NULL;
+    const bool read = read_shares(text, 1, whole, &error);
+    g_assert_true(g_utf8_validate_len(whole->str, whole->len, NULL));
+    if (whole->len % 4 > 0) /* the rest takes several times as long */
+        return;
+    if (read_shares(text, SHARES, parts, NULL) && (read || !strstr(error->message, "neither"))) {
+        g_assert_no_error(error); /* a wrong encoding may not show in a small share */
+        g_assert_cmpstr(whole->str, ==, parts->str);
+    }
+}
+
+static Plan *load_stages(const char *stages)
+{
+    g_autofree char *text = g_strdup_printf("stages: {%s}", stages);
+    GError *error = NULL;
+    Plan *plan = plan_load(registry, &(PlanRequest){"fuzz.yaml", text}, &error);
+    g_assert_no_error(error);
+    return plan;
+}
+
+/* The node's values, or NULL if it or one that it reads has failed. */
+static GPtrArray *run_node(const Node *node, GPtrArray *const *values)
+{
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
+    for (int i = 0; i < node->plugin->input_count; i++) {
+        const Link link = node->inputs[i];
+        if (!values[link.node->index])
+            return NULL;
+        g_ptr_array_add(inputs, values[link.node->index]->pdata[link.output]);
+    }
+    const StageCall call = {node->plugin, node->settings, (const void **)inputs->pdata};
+    GPtrArray *outputs = NULL;
+    kedge_unref(stage_run(root, &call, &outputs));
+    return outputs;
+}
+
+static void run_stages(KedgeContext *context, const Target *target)
 {
     static Plan *plan;
-    if (!plan) {
-        g_autofree char *text =
-            g_strdup_printf("stages:\n  read: {path: %s, use: %s}\n  %s", target->file,
-                            target->stage, target->next ? target->next : "");
-        GError *error = NULL;
-        plan = plan_load(registry, &(PlanRequest){"fuzz.yaml", text}, &error);
-        g_assert_no_error(error);
-    }
-    const Node *node = plan->nodes->pdata[0];
-    g_autoptr(GPtrArray) outputs = NULL;
-    kedge_unref(stage_run(root, &(StageCall){node->plugin, node->settings}, &outputs));
-    if (outputs && node->output_types[0] == KEDGE_TEXT)
-        kedge_text_read(context, outputs->pdata[0], check_document, NULL);
-    if (outputs && target->next) {
-        const Node *next = plan->nodes->pdata[1];
-        const StageCall call = {next->plugin, next->settings, (const void **)outputs->pdata};
-        g_autoptr(GPtrArray) ignored = NULL;
-        kedge_unref(stage_run(root, &call, &ignored));
-    }
+    if (!plan)
+        plan = load_stages(target->stages);
+    const GPtrArray *nodes = plan->nodes;
+    kedge_auto GPtrArray **values = kedge_array(context, GPtrArray *, nodes->len);
+    for (guint i = 0; i < nodes->len; i++)
+        values[i] = run_node(nodes->pdata[i], values);
+
+    const Node *last = nodes->pdata[nodes->len - 1];
+    if (values[last->index] && last->output_types[0] == KEDGE_TEXT)
+        check_text(values[last->index]->pdata[0]);
+    for (guint i = 0; i < nodes->len; i++)
+        g_clear_pointer(&values[i], g_ptr_array_unref);
 }
 
 static void choose_reader(KedgeContext *context, const Target *target)
 {
-    kedge_unref(reader_choose(context, registry, &(ReaderRequest){target->file}));
+    kedge_unref(reader_choose(context, registry, &(ReaderRequest){target->path}));
 }
 
 static void read_npy(KedgeContext *context, const Target *target)
 {
-    kedge_unref(kedge_npy_read(context, target->file));
+    kedge_unref(kedge_npy_read(context, target->path));
 }
 
-static void load_pipeline(KedgeContext *context G_GNUC_UNUSED, const Target *target)
+static void read_tsv(KedgeContext *context, const Target *target)
+{
+    kedge_auto TsvReader *reader = tsv_open(context, target->path);
+    for (const char *const *cells; reader && (cells = tsv_next_row(reader));)
+        for (int column = 0; tsv_header(reader)[column]; column++)
+            g_assert_true(g_utf8_validate(cells[column], -1, NULL));
+}
+
+static void try_plan(const PlanRequest *request)
 {
     g_autoptr(GError) error = NULL;
-    kedge_auto Plan *plan = plan_load(registry, &(PlanRequest){target->file}, &error);
+    kedge_auto Plan *plan = plan_load(registry, request, &error);
     if (plan)
         g_free(plan_to_yaml(plan, NULL));
 }
 
-static void load_model(KedgeContext *context, const Target *target G_GNUC_UNUSED)
+static void load_pipeline(KedgeContext *context G_GNUC_UNUSED, const Target *target)
 {
-    kedge_unref(kedge_model_load(context, "results"));
+    try_plan(&(PlanRequest){target->path});
 }
 
-static void show_results(KedgeContext *context, const Target *target G_GNUC_UNUSED)
+/* Each line is the value of a --set, and the whole that of --memory. */
+static void apply_flags(KedgeContext *context G_GNUC_UNUSED, const Target *target)
+{
+    g_autofree char *text = NULL;
+    g_assert_true(g_file_get_contents(target->path, &text, NULL, NULL));
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
+    try_plan(&(PlanRequest){"sweep.yaml", .overrides = (const char *const *)lines});
+    size_parse("--memory", text, &(int64_t){0}, NULL);
+}
+
+static void show_results(KedgeContext *context, const Target *target)
 {
     FILE *page = fopen("page.html", "w");
     g_assert_nonnull(page);
-    report_write_overview(context, "results", page);
-    report_write_details(context, "results", page);
-    report_print_comparison(context, "results");
+    report_print_comparison(context, target->path);
+    report_write_overview(context, target->path, page);
+    report_write_details(context, target->path, page);
     fclose(page);
 }
 
@@ -105,14 +179,14 @@ static SerialReader *open_with_checksum(KedgeContext *context, const char *path)
 static void restore_cached(KedgeContext *context, const Target *target)
 {
     enum { VOCABULARY, DOCUMENTS, RECORD, VALUES, KINDS };
-    kedge_auto KedgeVocabulary *words = kedge_vocabulary_read(context, RUN "model/vocabulary.txt");
+    kedge_auto KedgeVocabulary *words = kedge_vocabulary_read(context, MODEL "vocabulary.txt");
     kedge_auto KedgeDocuments *documents = kedge_documents_new();
     for (int i = 0; i < 8; i++)
         kedge_documents_add(documents, NULL, NULL, 0);
 
     for (int kind = 0; kind < KINDS; kind++) {
         kedge_auto KedgeContext *own = context_new(root, NULL, NULL);
-        kedge_auto SerialReader *reader = open_with_checksum(own, target->file);
+        kedge_auto SerialReader *reader = open_with_checksum(own, target->path);
         char header[sizeof(int64_t) + 2 * sizeof(Digest)]; /* a count, and the parts' names */
         if (kind == VALUES)
             serial_get_bytes(reader, header, sizeof header);
@@ -124,36 +198,50 @@ static void restore_cached(KedgeContext *context, const Target *target)
     }
 }
 
+#define READ(reader) "read: {path: input, use: " reader "}"
+#define READER(name)                                                                               \
+    {                                                                                              \
+        name, "input", run_stages, READ("read." name)                                              \
+    }
+
 static const Target targets[] = {
+    {"archive", "input", run_stages, READ("read.text, split: file")},
     {"probe", "input", choose_reader},
-    {"text", "input", run_reader, "read.text, split: paragraph, skip_headers: true"},
-    {"tokenize", "input", run_reader, "read.text", "tokenize: {use: prep.tokenize}"},
-    {"csv", "input", run_reader, "read.csv"},
-    {"jsonl", "input", run_reader, "read.jsonl"},
-    {"mallet", "input", run_reader, "read.mallet"},
-    {"baskets", "input", run_reader, "read.baskets"},
-    {"crosstab", "input", run_reader, "read.crosstab"},
-    {"events", "input", run_reader, "read.events"},
-    {"uci", "input", run_reader, "read.uci"},
-    {"ldac", "input", run_reader, "read.ldac, vocabulary: " RUN "model/vocabulary.txt"},
-    {"svmlight", "input", run_reader, "read.svmlight"},
-    {"mtx", "input", run_reader, "read.mtx"},
-    {"weights", RUN "topics.tsv", run_reader, "read.model"},
-    {"npy", RUN "model/topics.npy", read_npy},
-    {"pipeline", "results/pipeline.yaml", load_pipeline},
-    {"manifest", RUN "model/model.json", load_model},
-    {"vocabulary", RUN "model/vocabulary.txt", load_model},
-    {"removed", RUN "model/removed.tsv", load_model},
-    {"correlations", RUN "model/correlations.npy", load_model},
-    {"results", "results/results.json", show_results},
-    {"documents", RUN "documents.tsv", show_results},
+    {"text", "input", run_stages, READ("read.text, split: paragraph, skip_headers: true")},
+    READER("csv"),
+    READER("jsonl"),
+    READER("mallet"),
+    READER("baskets"),
+    READER("events"),
+    READER("crosstab"),
+    READER("uci"),
+    READER("mtx"),
+    READER("svmlight"),
+    {"ldac", "input", run_stages, READ("read.ldac, vocabulary: " MODEL "vocabulary.txt")},
+    {"vocabulary", "features.tsv", run_stages,
+     "words: {use: read.ldac, path: counts.ldac, vocabulary: features.tsv, ids: features.tsv},"
+     "genes: {use: read.mtx, path: counts.mtx, vocabulary: features.tsv}"},
+    {"tokenize", "input", run_stages,
+     READ("read.text") ", plain: {use: prep.tokenize}, rich: {use: prep.tokenize, stem: true, "
+                       "urls: true, numbers: true, phrases: true, min_phrase_count: 2, chunk: 9}"},
+    {"stopwords", "input", run_stages,
+     "read: {use: read.ldac, path: counts.ldac}, curate: {use: prep.curate, stopwords: input}"},
+    {"weights", RUN "topics.tsv", run_stages, "read: {use: read.model, path: " RUN "topics.tsv}"},
+    {"npy", MODEL "topics.npy", read_npy},
+    {"tsv", RUN "documents.tsv", read_tsv},
+    {"model", MODEL, run_stages,
+     "model: {use: read.model, path: results}, read: {use: read.text, path: markup.txt},"
+     "apply: {use: prep.apply}"},
+    {"results", "results/", show_results},
     {"cache", "input", restore_cached},
+    {"pipeline", "results/pipeline.yaml", load_pipeline},
+    {"flags", "input", apply_flags},
 };
 
 void list_targets(void)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(targets); i++)
-        printf("%s %s\n", targets[i].name, targets[i].file);
+        printf("%s %s\n", targets[i].name, targets[i].path);
 }
 
 int LLVMFuzzerInitialize(int *argc G_GNUC_UNUSED, char ***argv G_GNUC_UNUSED)
@@ -164,15 +252,47 @@ int LLVMFuzzerInitialize(int *argc G_GNUC_UNUSED, char ***argv G_GNUC_UNUSED)
     g_assert_nonnull(chosen);
     registry = registry_new();
     g_assert_cmpuint(registry_plugins(registry)->len, >, 0);
-    root = kedge_context_new(1, 32 << 20);
+    root = kedge_context_new(1, MEMORY_BYTES);
     return 0;
+}
+
+static void write_file(const char *path, const char *bytes, size_t size)
+{
+    g_assert_true(
+        g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+}
+
+static void parse_file(const char *path, const char *bytes, size_t size)
+{
+    write_file(path, bytes, size);
+    kedge_auto KedgeContext *context = context_new(root, NULL, NULL);
+    chosen->parse(context, chosen);
+}
+
+/* Replaces one of the folder's files for as long as the parsing takes. */
+static void parse_folder(const char *bytes, size_t size)
+{
+    static GPtrArray *names;
+    if (!names)
+        names = inventory_of(chosen->path, G_MAXUINT);
+    const char *end = memchr(bytes, '\n', size);
+    g_autofree char *name = g_strndup(bytes, end ? (size_t)(end - bytes) : 0);
+    if (!end || !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        return;
+
+    g_autofree char *path = g_strconcat(chosen->path, name, NULL);
+    g_autofree char *original = NULL;
+    size_t original_size = 0;
+    g_assert_true(g_file_get_contents(path, &original, &original_size, NULL));
+    parse_file(path, end + 1, (size_t)(bytes + size - end - 1));
+    write_file(path, original, original_size);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    g_assert_true(g_file_set_contents_full(chosen->file, (const char *)bytes, (gssize)size,
-                                           G_FILE_SET_CONTENTS_NONE, 0600, NULL));
-    kedge_auto KedgeContext *context = context_new(root, NULL, NULL);
-    chosen->parse(context, chosen);
+    if (g_str_has_suffix(chosen->path, "/"))
+        parse_folder((const char *)bytes, size);
+    else
+        parse_file(chosen->path, (const char *)bytes, size);
     return 0;
 }

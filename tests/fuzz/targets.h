@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Prints a line for each target: its name, and the file that stands in for its input. */
+/* Prints a line for each target: its name, and the file or folder that its input goes into. */
 void list_targets(void);
 
 /* libFuzzer's entry points. They work in a folder that tests/fuzz/fuzz has prepared. */
