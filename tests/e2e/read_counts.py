@@ -145,6 +145,17 @@ def a_bad_list_is_refused(_, parameter, content, message):
     assert_refused(f"{{use: read.uci, path: in, {parameter}: list}}", message)
 
 
+@cases(
+    ("uci", UCI, UCI, "in/b: is a second file"),
+    ("mtx", GENES, GENES, "in/b: is a second matrix"),
+    ("events", "user,item\nu,a\n", "user,song\nu,a\n", "in/b: has other columns"),
+)
+def a_second_file_is_not_passed_over(reader, first, second, message):
+    write("in/a", first)
+    write("in/b", second)
+    assert_refused(f"{{use: read.{reader}, path: in}}", message)
+
+
 WRITING = """
 stages:
   read: {use: read.svmlight, path: in, vocabulary: vocab.txt, ids: ids}

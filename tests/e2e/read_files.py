@@ -206,6 +206,20 @@ def a_line_must_fit_in_memory():
 
 
 @test
+def a_document_must_fit_in_memory():
+    write("in.txt", b"short\n\n" + (b"x" * 999 + b"\n") * 9000)
+    stage = text("in.txt", "split: paragraph")
+    assert_refused(stage, "in.txt:3: the document needs", flags=("--memory", "16M"))
+
+
+@test
+def a_pipe_that_cannot_be_copied_says_why():
+    pipeline = write("p.yaml", f"stages: {{read: {text('-')}, dump: {{use: test.dump}}}}")
+    said = kedge("run", pipeline, input="words", env={"TMPDIR": "absent"}, status=1).stderr
+    assert "temporary file in absent (TMPDIR): No such file" in said
+
+
+@test
 def standard_input_is_probed_and_read():
     content = "id,text\nx,one two\n"
     reading = read_with(choose("-", input=content), input=content)
