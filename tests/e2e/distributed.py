@@ -27,8 +27,9 @@ stages:
 
 
 def write_posts(last_line=""):
+    """Enough for every share: the first hundred records, which choose the fields, go to one."""
     random = np.random.default_rng(0)
-    themes = random.choice(THEMES, 90, p=[0.5, 0.3, 0.2])
+    themes = random.choice(THEMES, 450, p=[0.5, 0.3, 0.2])
     texts = (" ".join(random.choice(theme.split(), 12)) for theme in themes)
     lines = (json.dumps({"text": text, "row": row}) + "\n" for row, text in enumerate(texts))
     write("posts.jsonl", "".join(lines) + last_line)
@@ -69,7 +70,7 @@ def a_bad_line_in_the_last_share_is_one_message():
     write_posts("{broken\n")
     write("p.yaml", TEXT)
     (message,) = messages(kedge_ranks(3, "run", "p.yaml", "--distribute=documents", status=1))
-    assert "posts.jsonl:91:" in message
+    assert "posts.jsonl:451:" in message
     assert not Path("results/p").exists()
 
 
