@@ -78,7 +78,7 @@ static void tell_of_plan(const Plan *plan, const Keys *keys, Progress *progress)
 static bool collect(const Runtime *runtime, Outcome *outcome, GError **error)
 {
     kedge_auto KedgeContext *context = context_new(runtime->context, NULL, NULL);
-    return !runtime->dealer || dealer_collect(context, runtime->dealer, outcome) ||
+    return !runtime->queue || run_queue_collect(context, runtime->queue, outcome) ||
            kedge_context_check(context, error);
 }
 
@@ -133,7 +133,7 @@ Outcome *plan_execute(KedgeContext *parent, const Plan *plan, const Execution *e
         tell_of_plan(plan, keys, progress);
 
     kedge_auto KedgeContext *context = context_new(parent, NULL, NULL);
-    kedge_auto Dealer *dealer = team && !sharers ? dealer_new(plan, team, staging) : NULL;
+    kedge_auto RunQueue *queue = team && !sharers ? run_queue_new(plan, team, staging) : NULL;
     const Runtime runtime = {
         .context = context,
         .progress = progress,
@@ -141,7 +141,7 @@ Outcome *plan_execute(KedgeContext *parent, const Plan *plan, const Execution *e
         .keys = keys,
         .staging = staging,
         .sharers = sharers,
-        .dealer = dealer,
+        .queue = queue,
         .repeat = execution->repeat,
         .keep_values = execution->keep_values,
     };

@@ -28,7 +28,7 @@ static bool details_key(KedgeContext *context, const Runtime *runtime, const Out
     g_autofree char *yaml = plan_to_yaml(outcome->plan, NULL);
     serial_put_text(hasher, yaml);
     serial_put_text(hasher, keys_of_all(runtime->keys)->hex);
-    bool known = !runtime->dealer; /* else other processes know what became of the keys */
+    bool known = !runtime->queue; /* else other processes know what became of the keys */
     for (int i = 0; known && i < outcome->run_count; i++)
         known = add_run(hasher, runtime, &outcome->runs[i]);
     *key = serial_finish(hasher);

@@ -10,8 +10,8 @@
 #include "cache/cache.h"
 #include "cache/keys.h"
 #include "results/staging.h"
-#include "runtime/dealer.h"
 #include "runtime/progress.h"
+#include "runtime/run_queue.h"
 
 /* All borrowed. */
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     Keys *keys;             /* may be NULL without a cache */
     const Staging *staging; /* of the results folder, or NULL */
     const Team *sharers;    /* under --distribute documents: those who go in step with this one */
-    Dealer *dealer;         /* under --distribute runs */
+    RunQueue *queue;        /* under --distribute runs */
     int repeat;             /* as in Execution */
     bool keep_values;       /* likewise */
 } Runtime;

@@ -57,8 +57,8 @@ static bool may_go_on(const Schedule *schedule)
 
 static RunOutcome *run_at(const Schedule *schedule, int turn)
 {
-    const Dealer *dealer = schedule->runtime->dealer;
-    return &schedule->outcome->runs[dealer ? dealer_run(dealer, turn) : turn];
+    const RunQueue *queue = schedule->runtime->queue;
+    return &schedule->outcome->runs[queue ? run_queue_at(queue, turn) : turn];
 }
 
 /* The next run, or NULL if it falls to another process. */
@@ -67,7 +67,7 @@ static RunOutcome *take_turn(Schedule *schedule)
     const Runtime *runtime = schedule->runtime;
     const int turn = schedule->next++;
     RunOutcome *run = run_at(schedule, turn);
-    if (!runtime->dealer || dealer_takes(runtime->dealer, turn))
+    if (!runtime->queue || run_queue_take(runtime->queue, turn))
         return run;
     graph_forget_run(schedule->graph, run->run);
     progress_run_over(runtime->progress, run->run->name, NULL);
@@ -128,7 +128,7 @@ bool schedule_runs(const Runtime *runtime, Outcome *outcome, GError **error)
 {
     kedge_auto Graph *graph = graph_new(outcome->plan, runtime);
     Schedule schedule = {runtime, graph, outcome, PTHREAD_MUTEX_INITIALIZER};
-    const bool single_file = runtime->repeat > 0 || runtime->sharers || runtime->dealer;
+    const bool single_file = runtime->repeat > 0 || runtime->sharers || runtime->queue;
     int lanes = single_file ? 1 : pool_width(context_pool(runtime->context));
     while (schedule.next < outcome->run_count && may_go_on(&schedule)) {
         run_side_by_side(&schedule, MIN(lanes, outcome->run_count - schedule.next));
@@ -136,7 +136,7 @@ bool schedule_runs(const Runtime *runtime, Outcome *outcome, GError **error)
             run_alone(&schedule, run);
         lanes = MAX(lanes / 2, 1);
     }
-    while (runtime->dealer && schedule.next < outcome->run_count)
+    while (runtime->queue && schedule.next < outcome->run_count)
         take_turn(&schedule); /* this process has had to stop, so no other should start them */
     g_queue_clear(&schedule.refused);
     pthread_mutex_destroy(&schedule.lock);
