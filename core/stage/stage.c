@@ -121,9 +121,11 @@ static void close_files(KedgeContext *context, Running *running)
 static int64_t input_bytes(const StageCall *call)
 {
     int64_t bytes = 0;
-    for (int i = 0; i < call->plugin->input_count; i++)
-        if (call->inputs[i])
-            bytes += ((const Value *)call->inputs[i])->bytes;
+    for (int i = 0; i < call->plugin->input_count; i++) {
+        const Value *input = call->inputs[i];
+        if (input && !input->on_disk)
+            bytes += input->bytes;
+    }
     return bytes;
 }
 

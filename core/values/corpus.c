@@ -1,5 +1,6 @@
 #include "values/corpus.h"
 
+#include "linalg/sparse.h"
 #include "values/documents.h"
 
 #include <kedge/share.h>
@@ -16,10 +17,10 @@ static void corpus_clear(void *data)
 
 KedgeCorpus *corpus_assemble(KedgeCorpus parts)
 {
-    const int64_t entry_bytes = sizeof(int32_t) + sizeof(float);
     KedgeCorpus *corpus = kedge_object_new(sizeof *corpus, corpus_clear);
     *corpus = (KedgeCorpus){
-        .value = {KEDGE_CORPUS, kedge_sparse_entries(parts.counts) * entry_bytes},
+        .value = {KEDGE_CORPUS, spill_size(parts.counts->entries),
+                  spill_is_on_disk(parts.counts->entries)},
         .vocabulary = kedge_ref(parts.vocabulary),
         .counts = kedge_ref(parts.counts),
         .documents = kedge_ref(parts.documents),

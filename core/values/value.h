@@ -11,6 +11,7 @@ enum { TYPES_IN_SHARES = KEDGE_TEXT | KEDGE_CORPUS | KEDGE_PROPORTIONS };
 typedef struct {
     KedgeType type;
     int64_t bytes; /* of its bulk data */
+    bool on_disk;  /* whether that has spilled, and so takes none of --memory */
 } Value;
 
 /* How far from 1 a distribution may sum: wide enough for one normalised in float32. */

@@ -44,12 +44,12 @@ class Fit:
 
 
 def settings(size: Size) -> list[str]:
-    stages: dict[str, object] = dict.fromkeys(recommended.LEFT_OUT)
-    stages["read"] = {"use": "read.synthetic", **asdict(size)}
+    changes: dict[str, object] = dict.fromkeys(recommended.LEFT_OUT)
+    changes["topics"] = size.planted
+    changes["read"] = {"use": "read.synthetic", **asdict(size)}
     for model in MODELS:
         wiring = {"model": model, "reference": "read.model"}
-        stages[f"match_{model}"] = {"use": "eval.match", "after": model, "in": wiring}
-    changes = {**stages, "topics": size.planted}
+        changes[f"match_{model}"] = {"use": "eval.match", "after": model, "in": wiring}
     return [f"--set={key}={json.dumps(value)}" for key, value in changes.items()]
 
 

@@ -1,7 +1,7 @@
 """The cooccur plugins against NumPy, at any number of threads and within any memory."""
 
 import numpy as np
-from harness import cases, kedge, main, refusal, run, test, write
+from harness import cases, kedge, main, metrics, refusal, run, test, write
 from matrices import psd_factor, relative_error
 from ranks import run_ranks
 
@@ -183,6 +183,8 @@ stages:
     tight = "--threads", 2, "--memory", "3M", "--no-cache", "--out", "tight"
     assert "counts on disk" in kedge("run", "pipeline.yaml", *tight).stderr
     assert first.tobytes() == np.load("tight/runs/default/write/matrix.npy").tobytes()
+    peaks = [metrics(out, stage="cooccur")["peak_bytes"] for out in ("tight", "out")]
+    assert peaks[0] < 3e6 < peaks[1], peaks
 
 
 @test
