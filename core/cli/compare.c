@@ -89,4 +89,7 @@ static bool run(char ***arguments, GError **error)
     return kedge_context_check(context, error);
 }
 
-const Command compare_command = {"compare", "RESULTS...", "Show runs side by side", run};
+const Command compare_command = {
+    "compare", "RESULTS...", "Show runs side by side", run,
+    "RESULTS are folders that 'kedge run' or 'kedge fit' wrote. For example:\n"
+    "  kedge compare results/methods --metrics npmi,seconds --sort npmi --format latex"};

@@ -3,7 +3,6 @@
 #include "cli/choice.h"
 #include "cli/input.h"
 #include "cli/running.h"
-#include "report/report.h"
 #include "yaml/tree.h"
 
 #include <stdio.h>
@@ -155,8 +154,8 @@ static bool fit_plan(const Fit *fit, const Plan *plan, GError **error)
 {
     kedge_auto Outcome *outcome = run_plan(plan, &fit->run, error);
     return outcome && outcome_check(outcome, error) &&
-           run_show(&fit->run,
-                    outcome->run_count == 1 ? report_print_topics : report_print_comparison, error);
+           run_show(&fit->run, outcome, outcome->run_count == 1 ? SHOW_TOPICS : SHOW_COMPARISON,
+                    error);
 }
 
 static bool choose_and_fit(Fit *fit, const Plan *trial_plan, GError **error)

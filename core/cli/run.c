@@ -1,6 +1,5 @@
 /* kedge run: every variant and sweep point of a pipeline file. */
 #include "cli/running.h"
-#include "report/report.h"
 
 extern const Command run_command;
 
@@ -25,7 +24,7 @@ static bool run(char ***arguments, GError **error)
 
     run_flags_default_out(&flags, request.path);
     kedge_auto Outcome *outcome = run_plan(plan, &flags, error);
-    return outcome && run_show(&flags, report_print_comparison, error) &&
+    return outcome && run_show(&flags, outcome, SHOW_COMPARISON, error) &&
            outcome_check(outcome, error);
 }
 

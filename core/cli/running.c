@@ -32,11 +32,15 @@ Outcome *run_plan(const Plan *plan, const RunFlags *flags, GError **error)
     return plan_execute(root, plan, &execution, error);
 }
 
-bool run_show(const RunFlags *flags, bool (*print)(KedgeContext *context, const char *folder),
-              GError **error)
+bool run_show(const RunFlags *flags, const Outcome *outcome, RunView view, GError **error)
 {
+    if (!team_leads(job_team()))
+        return true;
     kedge_auto KedgeContext *context = command_context();
-    if (team_leads(job_team()) && print(context, flags->out) && !flags->quiet) {
+    const bool shown = view == SHOW_TOPICS
+                           ? report_print_topics(context, flags->out)
+                           : report_print_comparison(context, flags->out, outcome->overview);
+    if (shown && !flags->quiet) {
         fflush(stdout);
         fprintf(stderr, "\nThe results are in %s; open report.html there.\n", flags->out);
     }

@@ -8,6 +8,8 @@
  * models and proportions. Some runs may have failed, so end with outcome_check(). */
 Outcome *run_plan(const Plan *plan, const RunFlags *flags, GError **error);
 
-/* Prints `flags->out` through `print`, and says where it is. Of an MPI job only the leader does. */
-bool run_show(const RunFlags *flags, bool (*print)(KedgeContext *context, const char *folder),
-              GError **error);
+typedef enum { SHOW_COMPARISON, SHOW_TOPICS } RunView;
+
+/* Prints the results in `flags->out`, and says where they are. Of an MPI job only the leader does.
+ */
+bool run_show(const RunFlags *flags, const Outcome *outcome, RunView view, GError **error);

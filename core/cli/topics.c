@@ -110,4 +110,8 @@ static bool run(char ***arguments, GError **error)
            kedge_context_check(context, error);
 }
 
-const Command topics_command = {"topics", "MODEL", "Show a model's topics", run};
+const Command topics_command = {
+    "topics", "MODEL", "Show a model's topics", run,
+    "MODEL is a results folder of 'kedge fit', or one run's folder. For example:\n"
+    "  kedge topics results/speeches --rank frex --words 6\n"
+    "  kedge topics results/speeches --by year --format tsv > years.tsv"};

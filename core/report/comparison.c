@@ -10,6 +10,8 @@
 
 enum { SIGNIFICANT_DIGITS = 3, MOST_DIGITS = 5, MOST_DECIMALS = 6 };
 
+const ComparisonOptions usual_comparison = {.brief = true};
+
 const char *row_status(const Row *row)
 {
     return row->failures == 0 ? "ok" : row->failures == (int)row->runs->len ? "failed" : "partial";

@@ -12,6 +12,9 @@ typedef struct {
     bool brief; /* without `metrics`, leave out those that neither judge the rows nor differ */
 } ComparisonOptions;
 
+/* Those of the page, and of the table that ends a run. */
+extern const ComparisonOptions usual_comparison;
+
 /* One metric in one row. Each number is NaN where it does not apply. */
 typedef struct {
     double mean, deviation; /* over the row's runs */

@@ -52,9 +52,9 @@ static bool put_details(KedgeContext *context, const Pairing *pairing, void *dat
     return details != NULL;
 }
 
-bool page_write_overview(KedgeContext *context, const Results *results, FILE *stream)
+bool page_write_overview(KedgeContext *context, const Comparison *comparison, FILE *stream)
 {
-    json_auto_t *overview = page_overview(context, results);
+    json_auto_t *overview = page_overview(context, comparison);
     if (!overview)
         return false;
     fprintf(stream, "%s<style>\n%s</style>\n<body>\n", head, style);
@@ -73,6 +73,7 @@ bool page_write_details(KedgeContext *context, const Results *results, const cha
 
 bool page_write(KedgeContext *context, const Results *results, const char *baseline, FILE *stream)
 {
-    return page_write_overview(context, results, stream) &&
+    kedge_auto Comparison *comparison = comparison_new(context, results, &usual_comparison);
+    return comparison && page_write_overview(context, comparison, stream) &&
            page_write_details(context, results, baseline, stream);
 }

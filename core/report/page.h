@@ -1,7 +1,7 @@
 /* The report: one HTML file that holds its style, its script and, as JSON, all that it shows. */
 #pragma once
 
-#include "report/results.h"
+#include "report/comparison.h"
 
 #define PAGE_NAME "report.html"
 
@@ -9,6 +9,6 @@
 bool page_write(KedgeContext *context, const Results *results, const char *baseline, FILE *stream);
 
 /* Its two parts, which report.h describes. */
-bool page_write_overview(KedgeContext *context, const Results *results, FILE *stream);
+bool page_write_overview(KedgeContext *context, const Comparison *comparison, FILE *stream);
 bool page_write_details(KedgeContext *context, const Results *results, const char *baseline,
                         FILE *stream);

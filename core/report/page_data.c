@@ -1,7 +1,6 @@
 #include "report/page_data.h"
 
 #include "io/tsv.h"
-#include "report/comparison.h"
 #include "report/document_summary.h"
 #include "report/words.h"
 
@@ -220,12 +219,9 @@ static json_t *describe_run(KedgeContext *context, const Results *results, const
                      run->record, "traces", read_tables(context, run, tables));
 }
 
-json_t *page_overview(KedgeContext *context, const Results *results)
+json_t *page_overview(KedgeContext *context, const Comparison *comparison)
 {
-    kedge_auto Comparison *comparison =
-        comparison_new(context, results, &(ComparisonOptions){.brief = true});
-    if (!comparison)
-        return NULL;
+    const Results *results = comparison->results;
     json_t *runs = json_array();
     for (int i = 0; i < results->count; i++)
         json_array_append_new(runs, describe_run(context, results, &results->runs[i]));

@@ -17,20 +17,27 @@ bool report_print_topics(KedgeContext *context, const char *model_path)
     return sheet != NULL;
 }
 
-bool report_print_comparison(KedgeContext *context, const char *folder)
+static Comparison *compare_folder(KedgeContext *context, const char *folder)
 {
     kedge_auto Results *results = results_load(context, (const char *[]){folder, NULL});
+    return results ? comparison_new(context, results, &usual_comparison) : NULL;
+}
+
+bool report_print_comparison(KedgeContext *context, const char *folder, const void *overview)
+{
     kedge_auto Comparison *comparison =
-        results ? comparison_new(context, results, &(ComparisonOptions){.brief = true}) : NULL;
+        overview ? kedge_ref(overview) : compare_folder(context, folder);
     if (comparison)
         comparison_print(comparison, FORMAT_TERMINAL, stdout);
     return comparison != NULL;
 }
 
-bool report_write_overview(KedgeContext *context, const char *folder, FILE *stream)
+void *report_write_overview(KedgeContext *context, const char *folder, FILE *stream)
 {
-    kedge_auto Results *results = results_load(context, (const char *[]){folder, NULL});
-    return results && page_write_overview(context, results, stream);
+    kedge_auto Comparison *comparison = compare_folder(context, folder);
+    return comparison && page_write_overview(context, comparison, stream)
+               ? g_steal_pointer(&comparison)
+               : NULL;
 }
 
 bool report_write_details(KedgeContext *context, const char *folder, FILE *stream)

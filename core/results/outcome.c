@@ -13,6 +13,7 @@ static void outcome_clear(void *data)
         kedge_unref(run->proportions);
     }
     g_free(outcome->runs);
+    kedge_unref(outcome->overview);
     kedge_unref(outcome->plan);
 }
 

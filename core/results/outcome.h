@@ -25,6 +25,7 @@ typedef struct {
     const Plan *plan;
     RunOutcome *runs; /* in the plan's order */
     int run_count;
+    const void *overview; /* what writing report.html found out for the command; or NULL */
 } Outcome;
 
 /* An object in which no run has begun. */

@@ -26,7 +26,7 @@ static bool check_inputs(KedgeContext *parent, const Plan *plan, const Staging *
     return true;
 }
 
-static bool publish(const Runtime *runtime, const Execution *execution, const Outcome *outcome,
+static bool publish(const Runtime *runtime, const Execution *execution, Outcome *outcome,
                     GError **error)
 {
     kedge_auto KedgeContext *context = context_new(runtime->context, NULL, NULL);

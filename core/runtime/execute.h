@@ -11,9 +11,9 @@ typedef bool (*AddFilesFunc)(KedgeContext *context, const char *folder, const vo
 
 /* Write report.html, in this order, from a results folder whose other files are complete. The
  * details are slow to make and are cached, so they must not depend on times or on what came from
- * the cache. */
+ * the cache. `overview` gives an object for Outcome.overview, or NULL if it fails. */
 typedef struct {
-    bool (*overview)(KedgeContext *context, const char *folder, FILE *stream);
+    void *(*overview)(KedgeContext *context, const char *folder, FILE *stream);
     bool (*details)(KedgeContext *context, const char *folder, FILE *stream);
 } PageParts;
 

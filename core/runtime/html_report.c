@@ -53,15 +53,16 @@ static bool obtain_details(KedgeContext *context, const Runtime *runtime, const 
     return true;
 }
 
-static bool assemble(KedgeContext *context, const Runtime *runtime, const Outcome *outcome,
+static bool assemble(KedgeContext *context, const Runtime *runtime, Outcome *outcome,
                      const PageParts *parts)
 {
     const Staging *staging = runtime->staging;
     g_autofree char *folder = g_build_filename(staging->scratch, "page", NULL);
     g_autofree char *details = g_build_filename(folder, DETAILS, NULL);
     kedge_auto Output *page = output_open(context, staging->folder, MANIFEST_PAGE);
-    if (!page || !parts->overview(context, staging->folder, output_stream(page)) ||
-        !obtain_details(context, runtime, outcome, parts, folder))
+    outcome->overview =
+        page ? parts->overview(context, staging->folder, output_stream(page)) : NULL;
+    if (!outcome->overview || !obtain_details(context, runtime, outcome, parts, folder))
         return false;
 
     kedge_auto SerialWriter *copier = serial_writer_new(context, output_stream(page));
@@ -69,7 +70,7 @@ static bool assemble(KedgeContext *context, const Runtime *runtime, const Outcom
     return output_finish(context, page);
 }
 
-bool html_report_write(KedgeContext *context, const Runtime *runtime, const Outcome *outcome,
+bool html_report_write(KedgeContext *context, const Runtime *runtime, Outcome *outcome,
                        const PageParts *parts)
 {
     kedge_auto Activity *activity = activity_new(runtime->progress, "writing the report");

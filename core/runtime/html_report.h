@@ -6,5 +6,5 @@
 
 /* Writes the page into the staged folder, whose other files are complete. A page that does not fit
  * in memory is only a warning. Returns kedge_ok(). */
-bool html_report_write(KedgeContext *context, const Runtime *runtime, const Outcome *outcome,
+bool html_report_write(KedgeContext *context, const Runtime *runtime, Outcome *outcome,
                        const PageParts *parts);

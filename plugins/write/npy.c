@@ -14,6 +14,6 @@ static bool run(KedgeContext *context, const void *options G_GNUC_UNUSED)
 }
 
 KEDGE_PLUGIN(.name = "write.npy",
-             .summary = "Write a full or low-rank matrix as matrix.npy and vocabulary.txt",
+             .summary = "Writes a full or low-rank matrix as matrix.npy and vocabulary.txt",
              .flags = KEDGE_PLUGIN_UNCACHED, .inputs = KEDGE_PORTS({KEDGE_FULL | KEDGE_LOWRANK}),
              .run = run);

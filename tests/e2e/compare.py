@@ -227,6 +227,13 @@ def seeds_give_a_mean_a_deviation_and_the_stability_of_the_topics():
 
 
 @test
+def a_topic_without_a_partner_is_wholly_unstable():
+    models = [{"topics": [PETS]}, {"topics": [PETS, TRAFFIC]}]
+    runs = [run("a", point={"seed": seed}, model=model) for seed, model in enumerate(models)]
+    assert abs(float(table(save_results("grown", *runs))[0]["stability"]) - 0.5) < 1e-6
+
+
+@test
 def topics_are_listed_under_their_partners():
     third = [0, 0, 0.5, 0, 0, 0.5]
     folder = save_results(
@@ -235,6 +242,8 @@ def topics_are_listed_under_their_partners():
         run("b", model={"topics": [TRAFFIC, third, PETS]}),
         run("foreign", model={"topics": [[1]], "words": ["Hund"]}),
     )
+    found = json.loads(show(folder, "--topics", "--words", 2, "--format=json"))
+    assert (found["format"], found["rows"][0]["words"]) == ("kedge-matched-topics", ["cat", "dog"])
     rows = table(folder, "--topics", "--words", 2)
     assert [(row["partner"], row["run"], row["topic"], row["words"]) for row in rows] == [
         ("1", "a", "1", "cat dog"),
@@ -330,10 +339,10 @@ def a_run_ends_with_this_table():
           cooccur: {use: cooccur.lowrank}
           factor: {use: factor.law}
           quality: {use: eval.coherence}
-        sweep: {topics: [2, 3]}"""
+        sweep: {topics: [2, 3], seed: [1, 2]}"""
     printed = kedge("run", write("p.yaml", pipeline), "--out", "out").stdout
-    assert printed == show("out")
-    for row in table("out"):
+    assert printed == show("out") and "stability" in printed
+    for row in table("out", "--each-seed"):
         assert float(row["npmi"]) == harness.metrics("out", row["run"])["npmi"]
 
 

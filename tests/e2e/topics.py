@@ -101,6 +101,11 @@ def typical_documents_are_found_from(path):
 
 
 @test
+def the_first_of_equally_typical_documents_is_kept():
+    assert table(fitted(), "--documents", 1)[1][3] == "b"
+
+
+@test
 def shares_by_a_column_are_means_in_the_order_of_its_numbers():
     assert table(fitted(), "--by", "year") == [
         ["year", "documents", "topic_1", "topic_2"],

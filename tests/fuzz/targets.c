@@ -157,8 +157,8 @@ static void show_results(KedgeContext *context, const Target *target)
 {
     FILE *page = fopen("page.html", "w");
     g_assert_nonnull(page);
-    report_print_comparison(context, target->path);
-    report_write_overview(context, target->path, page);
+    report_print_comparison(context, target->path, NULL);
+    kedge_unref(report_write_overview(context, target->path, page));
     report_write_details(context, target->path, page);
     fclose(page);
 }
