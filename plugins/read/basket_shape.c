@@ -179,13 +179,15 @@ int find_list_column(const Layout *layout)
     if (sample_regularity(sample) < 0.95 || layout->width != sample->width ||
         (layout->width == 1 && (!sample->quoted || sample->faults > 0)))
         return -1;
-    int column = longest_column(layout);
-    for (int other = 0; other < layout->width; other++)
+    const int longest = longest_column(layout);
+    int column = longest;
+    for (int other = 0; other < layout->width; other++) {
         if (is_one_of(layout->names[other], TEXT_NAMES))
             return -1;
-        else if (is_one_of(layout->names[other], LIST_NAMES) &&
-                 layout->profiles[column].words <= MOST_ITEM_WORDS)
+        if (is_one_of(layout->names[other], LIST_NAMES) &&
+            layout->profiles[longest].words <= MOST_ITEM_WORDS)
             column = other;
+    }
 
     g_autofree char *lines = column_as_lines(layout, column);
     kedge_auto Sample *lists = sample_new(lines, (Dialect){guess_item_separator(lines), '"'});

@@ -81,6 +81,14 @@ def other_columns_are_metadata(_, rows):
 
 
 @test
+def lists_and_marks_beside_texts_are_metadata():
+    text = "what I thought of it all, on day {}"
+    for header, rows in [(["products"], listed(";".join)), (GOODS, marked(1, 0))]:
+        rows = [["opinion", *header], *([text.format(n), *row] for n, row in enumerate(rows))]
+        assert read(write("in.csv", table(rows)))["text"][1] == text.format(1)
+
+
+@test
 def a_date_before_the_items_is_none_of_them():
     reading = read(write("in.csv", table(["2024-01-31", *row] for row in BASKETS)))
     assert reading["counts"] == counted(BASKETS)
