@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MOST_TITLES = 20, VOTING_COLUMNS = 100, FEWEST_ROWS_UNDER = 5 };
+enum { MOST_TITLES = 20, VOTING_COLUMNS = 30, FEWEST_ROWS_UNDER = 5 };
 
 /* Whether a cell's value comes again further down, other than in a repeated header. */
 static bool recurs(const Sample *sample, guint row, int column)

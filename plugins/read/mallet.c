@@ -98,7 +98,8 @@ static bool has_names_and_labels(char **lines)
 {
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autofree Instance *instances = g_new(Instance, g_strv_length(lines));
+    kedge_auto Instance *instances =
+        kedge_object_new(g_strv_length(lines) * sizeof *instances, NULL);
     guint count = 0, wordy = 0, sentences = 0;
     for (; lines[count]; count++) {
         Instance *instance = &instances[count];

@@ -132,6 +132,8 @@ def a_header_may_have_more_rows(_, header):
 def a_gap_in_the_first_row_of_data_is_no_header():
     rows = [CODES, ["", "R_x1", "n/a", LIKERT, "the first answer of all"], *REPLIES]
     assert len(read(write("in.csv", table(rows))).documents) == 1 + len(REPLIES)
+    without_ids = [[row[0], *row[2:]] for row in rows]
+    assert len(read(write("in.csv", table(without_ids))).documents) == 1 + len(REPLIES)
 
 
 @cases(
