@@ -179,6 +179,16 @@ def each_process_reads_and_hashes_little_more_than_its_share():
 
 
 @test
+def the_hash_of_a_large_file_covers_its_end_and_is_that_of_one_process():
+    pipeline = "stages: {read: {use: read.ldac, path: large}}"
+    write("large", f"1 0:1{LONG}\n" * 300 + "1 0:1")
+    recorded = read_lines(run(pipeline) / "pipeline.yaml")
+    assert read_lines(run_ranks(2, pipeline) / "pipeline.yaml") == recorded
+    write("large", f"1 0:1{LONG}\n" * 300 + "1 0:2")
+    assert read_lines(run(pipeline) / "pipeline.yaml") != recorded
+
+
+@test
 def a_fault_after_skipped_lines_has_its_line_number():
     faults = {"jsonl": "{x}", "csv": "a,b,c", "mallet": "x", "ldac": "1", "uci": "1 2 1"}
     expected = []
