@@ -20,13 +20,12 @@ static void counts_clear(void *data)
     g_array_unref(counts->values);
 }
 
-GPtrArray *read_ids(KedgeSource *source)
+void counts_read_ids(Counts *counts, KedgeSource *source)
 {
-    GPtrArray *ids = g_ptr_array_new_with_free_func(g_free);
+    counts->ids = g_ptr_array_new_with_free_func(g_free);
     for (const char *line; (line = kedge_source_next_line(source, NULL));)
-        if (*line)
-            g_ptr_array_add(ids, g_strdup(line));
-    return ids;
+        if (*line && counts_allow(counts, counts->ids->len + 1, 0))
+            g_ptr_array_add(counts->ids, g_strdup(line));
 }
 
 Counts *counts_open(KedgeContext *context, const CountsOptions *options, const char *encoding)
@@ -44,7 +43,7 @@ Counts *counts_open(KedgeContext *context, const CountsOptions *options, const c
     if (options->ids) {
         kedge_auto KedgeSource *ids = kedge_source_open(context, options->ids, NULL);
         if (ids && kedge_source_next_file(ids))
-            counts->ids = read_ids(ids);
+            counts_read_ids(counts, ids);
     }
     return kedge_ok(context) ? kedge_ref(counts) : NULL;
 }

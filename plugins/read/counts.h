@@ -49,8 +49,8 @@ Counts *counts_open(KedgeContext *context, const CountsOptions *options, const c
  * blank, from any file. NULL at the end and on failure. */
 char *counts_next_line(Counts *counts);
 
-/* The remaining lines of the source's current file, as ids. */
-GPtrArray *read_ids(KedgeSource *source);
+/* Takes the remaining lines of the source's current file for the documents' ids. */
+void counts_read_ids(Counts *counts, KedgeSource *source);
 
 /* Read a number and move `cursor` past it. They fail, naming the line and `what` was expected. */
 bool scan_whole(const Counts *counts, const char **cursor, const char *what, int64_t *number);

@@ -65,7 +65,7 @@ bool read_tenx_tables(Counts *counts, const char *path)
         if (!counts->vocabulary && is_features_file(name))
             counts->vocabulary = read_feature_lines(counts->context, source);
         else if (!counts->ids && is_barcodes_file(name))
-            counts->ids = read_ids(source);
+            counts_read_ids(counts, source);
     }
     return found;
 }

@@ -156,6 +156,14 @@ def a_second_file_is_not_passed_over(reader, first, second, message):
     assert_refused(f"{{use: read.{reader}, path: in}}", message)
 
 
+@test
+def ids_must_fit_in_memory():
+    write("in", UCI)
+    write("ids", "a\n" * 500_000)
+    stage = "{use: read.uci, path: in, ids: ids}"
+    assert_refused(stage, "documents and 0 words needs", flags=("--memory", "16M"))
+
+
 WRITING = """
 stages:
   read: {use: read.svmlight, path: in, vocabulary: vocab.txt, ids: ids}
