@@ -159,7 +159,7 @@ typedef struct {
 
 /* How sure a reader is of the file, from 0 (not mine) to 99: the bundled ones answer 10 for plain
  * text, 70 for their suffix and 90 for their syntax. It may put parameters that it would need into
- * `settings`, as newly allocated names and plain values; `unit: item` says the data is no text. */
+ * `settings`, as newly allocated names and plain values. */
 typedef int (*KedgeProbeFunc)(const KedgeProbe *probe, GHashTable *settings);
 
 /* The descriptor */

@@ -185,10 +185,10 @@ static bool read_rows(Reader *reader, Table *table, const Roles *roles)
 
 static bool read_file(Reader *reader, Table *table)
 {
-    const bool first = !reader->decided;
-    reader->decided |= table->layout->sample->rows->len > table->layout->first;
     if (table->layout->width == 0 && !table_next(table))
         return true;
+    const bool first = !reader->decided;
+    reader->decided |= table->layout->sample->rows->len > table->layout->first;
     if (first && !choose_columns(reader, table))
         return false;
     kedge_auto Roles *roles = find_roles(reader, table);
