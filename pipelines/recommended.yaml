@@ -20,11 +20,8 @@ stages:
   factor: {use: factor.law, min_documents: auto}
   refine:
     use: refine.em
-    iterations: 14
-    momentum: 0.85
-    beta: 0.04
-    word_discount: 0.5
-    document_discount: 2.5
-    coherence: 5      # favours top words that occur together; 0 for likelihood alone
+    iterations: 16
+    alpha: 0.05
+    coherence: 4.5    # favours top words that occur together; 0 for likelihood alone
   infer: {use: infer.em}
   coherence: {use: eval.coherence}

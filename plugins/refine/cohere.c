@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-enum { SETTLED_COUNT = 100, TOPICS_A_BLOCK = 16 };
+enum { SETTLED_COUNT = 600, TOPICS_A_BLOCK = 16 };
+static const double MOST_LOSS = 0.01;
 
 typedef struct {
     const KedgeMatrix *counts;
@@ -45,10 +46,10 @@ static void find_top_words(const KedgeBlock *block, void *data)
     }
 }
 
-/* Changes the counts of two or more top words. */
-static void adjust(const TopWords *top, double strength, double *counts)
+/* Sets the s of two or more top words. */
+static void score(const TopWords *top, const double *counts, double *scores)
 {
-    double scores[MOST_TOP_WORDS], mean = 0;
+    double mean = 0;
     for (int i = 0; i < top->length; i++) {
         double sum = 0, others = 0;
         for (int j = 0; j < top->length; j++)
@@ -60,27 +61,35 @@ static void adjust(const TopWords *top, double strength, double *counts)
         mean += scores[i] * counts[i] / (others + counts[i]);
     }
     for (int i = 0; i < top->length; i++)
-        counts[i] *= exp(strength * (scores[i] - mean) / sqrt(1 + counts[i] / SETTLED_COUNT));
+        scores[i] -= mean;
 }
 
-bool cohere(KedgeContext *context, const KedgeCorpus *corpus, double strength, KedgeMatrix *counts)
+static void adjust_topic(Expected *words, const TopWords *tops, int k, double strength)
 {
-    const int topics = (int)counts->columns;
+    const TopWords *top = &tops[k];
+    double counts[MOST_TOP_WORDS], x[MOST_TOP_WORDS], loss = 0;
+    for (int i = 0; i < top->length; i++)
+        counts[i] = count_at(words->last, tops, k, i);
+    score(top, counts, x);
+    for (int i = 0; i < top->length; i++) {
+        x[i] *= strength / (1 + counts[i] / SETTLED_COUNT);
+        loss += counts[i] * x[i] * x[i] / (2 * words->totals[k]);
+    }
+    const double scale = loss > MOST_LOSS ? sqrt(MOST_LOSS / loss) : 1;
+    for (int i = 0; i < top->length; i++)
+        kedge_row(words->last, top->words[i])[k] = (float)(counts[i] * exp(scale * x[i]));
+}
+
+bool cohere(KedgeContext *context, const KedgeCorpus *corpus, double strength, Expected *words)
+{
+    const int topics = (int)words->last->columns;
     kedge_auto TopWords *tops = kedge_array(context, TopWords, topics);
     if (!kedge_parallel(context, topics, TOPICS_A_BLOCK, 0, find_top_words,
-                        &(Search){counts, tops}) ||
+                        &(Search){words->last, tops}) ||
         !top_words_count(context, tops, topics, corpus))
         return false;
-
-    for (int k = 0; k < topics; k++) {
-        if (tops[k].length < 2)
-            continue;
-        double top_counts[MOST_TOP_WORDS];
-        for (int i = 0; i < tops[k].length; i++)
-            top_counts[i] = count_at(counts, tops, k, i);
-        adjust(&tops[k], strength, top_counts);
-        for (int i = 0; i < tops[k].length; i++)
-            kedge_row(counts, tops[k].words[i])[k] = (float)top_counts[i];
-    }
+    for (int k = 0; k < topics; k++)
+        if (tops[k].length > 1)
+            adjust_topic(words, tops, k, strength);
     return true;
 }

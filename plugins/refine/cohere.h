@@ -1,15 +1,16 @@
 /* A preference for top words that occur together (ours). It raises training NPMI by design.
  *
  * Among a topic's 30 top words, let s_i be word i's mean NPMI with the others, weighted by
- * their counts, less the topic's weighted mean of that. The word's count W becomes
+ * their counts, less the topic's weighted mean of that. The word's count W becomes W exp(x_i), with
  *
- *     W exp(strength · s_i / √(1 + W / 100))
+ *     x_i = strength · s_i / (1 + W / 600)
  *
- * A large count thus moves by a bounded number of its standard errors, and the effect on the
- * probabilities fades as the corpus grows. One pass over the counts. */
+ * Like a prior, this moves a large count by a bounded number of tokens, so its effect fades as the
+ * corpus grows. The topic loses about Σ W x² / (2 T) of log-likelihood a token. Where that exceeds
+ * 0.01, as with the extreme NPMI of short documents, x is scaled down to lose no more. */
 #pragma once
 
-#include <kedge/kedge.h>
+#include "expected.h"
 
-/* Changes `counts`, which is words × topics, by the active rows of `corpus`. */
-bool cohere(KedgeContext *context, const KedgeCorpus *corpus, double strength, KedgeMatrix *counts);
+/* Changes W after the last sweep, by one pass over the active rows of `corpus`. */
+bool cohere(KedgeContext *context, const KedgeCorpus *corpus, double strength, Expected *words);

@@ -5,28 +5,27 @@
 #include "../infer/mixture.h"
 #include "cohere.h"
 #include "guide.h"
+#include "prior.h"
 #include "sweep.h"
 
-enum { FIRST_FIT_STEPS = 5, WORDS_A_BLOCK = 1024 };
+enum { WORDS_A_BLOCK = 1024 };
 
 /* Each topic starts with this share of the unigram distribution, since EM cannot leave a zero. */
 static const double UNIGRAM_SHARE = 0.03;
 
+/* The share of a sweep's change that is repeated before the next. Fewer sweeps then do. */
+static const double MOMENTUM = 0.85;
+
 typedef struct {
     int iterations;
-    double alpha, beta, word_discount, document_discount, momentum, coherence;
+    double alpha, beta, coherence;
 } Options;
 
 static const KedgeParam params[] = {
     KEDGE_PARAM_INT(Options, iterations, 30, 1, G_MAXINT, "Number of sweeps over the counts"),
-    KEDGE_PARAM_REAL(Options, alpha, 0.1, 1e-6, 1e6, "Tokens added to each topic of a document"),
+    KEDGE_PARAM_REAL(Options, alpha, 0.1, 1e-6, 1e6,
+                     "Tokens added to each topic of a document, on average"),
     KEDGE_PARAM_REAL(Options, beta, 0.03, 1e-6, 1e6, "Tokens added to each word of a topic"),
-    KEDGE_PARAM_REAL(Options, word_discount, 1, 0, 10,
-                     "How many times a token's own share is taken out of its word's counts"),
-    KEDGE_PARAM_REAL(Options, document_discount, 1, 0, 10,
-                     "The same for the counts of a long document; short ones stay nearer 1"),
-    KEDGE_PARAM_REAL(Options, momentum, 0, 0, 0.95,
-                     "Share of a sweep's change that is repeated before the next"),
     KEDGE_PARAM_REAL(Options, coherence, 0, 0, 20,
                      "Strength of the preference for top words that occur together"),
     {0},
@@ -53,7 +52,7 @@ static void start_words(const KedgeBlock *block, void *data)
 
 /* The first W, in which all topics have equally many tokens. */
 static Expected *first_words(KedgeContext *context, const KedgeModel *model,
-                             const KedgeCorpus *corpus, double beta)
+                             const KedgeCorpus *corpus)
 {
     const KedgeMatrix64 *topics = kedge_model_topics(model);
     kedge_auto KedgeFrequency *frequencies = kedge_corpus_frequencies(context, corpus);
@@ -67,7 +66,7 @@ static Expected *first_words(KedgeContext *context, const KedgeModel *model,
     if (start.tokens == 0)
         kedge_fail(context, "no training document holds any of the model's words");
     kedge_parallel(context, topics->rows, WORDS_A_BLOCK, 0, start_words, &start);
-    return expected_new(context, counts, beta);
+    return expected_new(context, counts);
 }
 
 static bool iterate(KedgeContext *context, const Options *options, const Guide *guide,
@@ -76,50 +75,52 @@ static bool iterate(KedgeContext *context, const Options *options, const Guide *
     for (int t = 0; t < options->iterations && kedge_progress(context, t, options->iterations);
          t++) {
         /* The first change is from a guess, and the last sweep's counts are the result. */
-        const double momentum = t == 0 || t == options->iterations - 1 ? 0 : options->momentum;
+        const double momentum = t == 0 || t == options->iterations - 1 ? 0 : MOMENTUM;
         guide_steer(guide, t, sweep->documents);
         sweep_run(context, sweep);
         kedge_share_sum_matrix(context, sweep->words->next);
         expected_advance(context, sweep->words, momentum);
         expected_advance(context, sweep->documents, momentum);
+        prior_learn(context, sweep->documents->last, options->alpha, sweep->alpha);
     }
     return kedge_ok(context);
 }
 
 typedef struct {
-    const Expected *words;
+    const KedgeMatrix *counts;
+    double beta;
     const double *sums;
     KedgeMatrix64 *topics;
 } Finish;
 
 static void sum_words(const KedgeBlock *block, void *data)
 {
-    const Expected *words = data;
+    const Finish *finish = data;
     for (int64_t i = block->begin; i < block->end; i++)
-        for (int k = 0; k < words->last->columns; k++)
-            block->sums[k] += (double)kedge_row(words->last, i)[k] + words->prior;
+        for (int k = 0; k < finish->counts->columns; k++)
+            block->sums[k] += kedge_row(finish->counts, i)[k] + finish->beta;
 }
 
 static void finish_words(const KedgeBlock *block, void *data)
 {
     const Finish *finish = data;
-    const Expected *words = finish->words;
     for (int64_t i = block->begin; i < block->end; i++)
-        for (int k = 0; k < words->last->columns; k++)
+        for (int k = 0; k < finish->counts->columns; k++)
             kedge_row(finish->topics, i)[k] =
-                ((double)kedge_row(words->last, i)[k] + words->prior) / finish->sums[k];
+                (kedge_row(finish->counts, i)[k] + finish->beta) / finish->sums[k];
 }
 
 /* W + β, with its columns summing to 1. */
-static KedgeMatrix64 *find_topics(KedgeContext *context, Expected *words)
+static KedgeMatrix64 *find_topics(KedgeContext *context, const KedgeMatrix *counts, double beta)
 {
-    const int64_t count = words->last->rows, size = words->last->columns;
-    kedge_auto KedgeMatrix64 *topics = kedge_matrix64_new(context, count, size);
+    const int64_t words = counts->rows, size = counts->columns;
+    kedge_auto KedgeMatrix64 *topics = kedge_matrix64_new(context, words, size);
     kedge_auto double *sums = kedge_array(context, double, size);
     if (!topics || !sums)
         return NULL;
-    kedge_parallel_sum(context, count, WORDS_A_BLOCK, 0, sum_words, words, sums, size);
-    kedge_parallel(context, count, WORDS_A_BLOCK, 0, finish_words, &(Finish){words, sums, topics});
+    Finish finish = {counts, beta, sums, topics};
+    kedge_parallel_sum(context, words, WORDS_A_BLOCK, 0, sum_words, &finish, sums, size);
+    kedge_parallel(context, words, WORDS_A_BLOCK, 0, finish_words, &finish);
     return kedge_ref(topics);
 }
 
@@ -129,16 +130,16 @@ static KedgeMatrix64 *refine(KedgeContext *context, const Options *options, cons
 {
     const int size = kedge_model_size(model);
     kedge_auto KedgeMatrix64 *correlations = kedge_matrix64_new(context, size, size);
-    kedge_auto KedgeMatrix *theta =
-        mixture_fit(context, model, kedge_corpus_counts(corpus), FIRST_FIT_STEPS, options->alpha);
-    kedge_auto Expected *documents = expected_new(context, theta, options->alpha);
+    kedge_auto KedgeMatrix *theta = /* one step from equal shares */
+        mixture_fit(context, model, kedge_corpus_counts(corpus), 1, options->alpha);
+    kedge_auto Expected *documents = expected_new(context, theta);
     kedge_auto Guide *guide = guide_new(context, model, corpus);
-    kedge_auto float *discounts = sweep_discounts(context, corpus, options->document_discount);
-    const Sweep sweep = {corpus, words, documents, options->word_discount, discounts};
+    kedge_auto KedgeMatrix *alpha = prior_new(context, size, options->alpha);
+    const Sweep sweep = {corpus, words, documents, alpha, (float)options->beta};
     if (!kedge_ok(context) || !iterate(context, options, guide, &sweep))
         return NULL;
     if (options->coherence > 0)
-        cohere(context, corpus, options->coherence, words->last);
+        cohere(context, corpus, options->coherence, words);
     mixture_normalise(context, documents->last);
     mixture_moment(context, documents->last, correlations);
     return kedge_ref(correlations);
@@ -151,12 +152,12 @@ static bool run(KedgeContext *context, const void *data)
     const KedgeVocabulary *vocabulary = kedge_model_vocabulary(model);
     kedge_auto KedgeCorpus *corpus =
         kedge_corpus_align(context, kedge_input(context, "corpus"), vocabulary);
-    kedge_auto Expected *words = corpus ? first_words(context, model, corpus, options->beta) : NULL;
+    kedge_auto Expected *words = corpus ? first_words(context, model, corpus) : NULL;
     if (!words)
         return false;
 
     kedge_auto KedgeMatrix64 *correlations = refine(context, options, model, corpus, words);
-    kedge_auto KedgeMatrix64 *topics = find_topics(context, words);
+    kedge_auto KedgeMatrix64 *topics = find_topics(context, words->last, options->beta);
     return kedge_ok(context) &&
            kedge_output(context, "model",
                         kedge_model_new(context, vocabulary, topics, correlations, words->totals,

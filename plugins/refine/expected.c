@@ -16,15 +16,14 @@ KEDGE_KERNEL(advance_row, (const Advance *advance, int64_t row, KedgeVector *tot
 {
     const Expected *expected = advance->expected;
     const int64_t vectors = expected->next->stride / KEDGE_LANES;
-    const float momentum = advance->momentum, prior = expected->prior;
+    const float momentum = advance->momentum;
     const KedgeVector *next = lanes_row(expected->next, row), zero = {0};
     KedgeVector *last = lanes_row(expected->last, row);
-    KedgeVector *smoothed = lanes_row(expected->smoothed, row);
+    KedgeVector *ahead = lanes_row(expected->ahead, row);
 
     for (int64_t v = 0; v < vectors; v++) {
-        const KedgeVector counts = lanes_max(next[v] + momentum * (next[v] - last[v]), zero);
-        totals[v] += counts;
-        smoothed[v] = counts + prior;
+        ahead[v] = lanes_max(next[v] + momentum * (next[v] - last[v]), zero);
+        totals[v] += ahead[v];
         last[v] = zero;
     }
 }
@@ -56,19 +55,18 @@ static void expected_clear(void *data)
     Expected *expected = data;
     kedge_unref(expected->next);
     kedge_unref(expected->last);
-    kedge_unref(expected->smoothed);
+    kedge_unref(expected->ahead);
     kedge_unref(expected->totals);
 }
 
-Expected *expected_new(KedgeContext *context, KedgeMatrix *first, double prior)
+Expected *expected_new(KedgeContext *context, KedgeMatrix *first)
 {
     if (!first)
         return NULL;
     kedge_auto Expected *expected = kedge_object_new(sizeof *expected, expected_clear);
-    expected->prior = prior;
     expected->next = kedge_ref(first);
     expected->last = kedge_matrix_new(context, first->rows, first->columns);
-    expected->smoothed = kedge_matrix_new(context, first->rows, first->columns);
+    expected->ahead = kedge_matrix_new(context, first->rows, first->columns);
     expected->totals = kedge_array(context, double, first->columns);
     return kedge_ok(context) && expected_advance(context, expected, 0) ? kedge_ref(expected) : NULL;
 }

@@ -4,15 +4,14 @@
 #include <kedge/kedge.h>
 
 typedef struct {
-    float prior;           /* β or α */
-    KedgeMatrix *next;     /* what the coming sweep adds up */
-    KedgeMatrix *last;     /* what the last one did */
-    KedgeMatrix *smoothed; /* what the coming sweep reads: counts plus prior, in the padding too */
-    double *totals;        /* the column sums of those counts, without the prior */
+    KedgeMatrix *last;  /* what the last sweep added up */
+    KedgeMatrix *ahead; /* what the coming sweep reads: `last`, carried on by momentum */
+    KedgeMatrix *next;  /* what the coming sweep adds up */
+    double *totals;     /* the column sums of `ahead` */
 } Expected;
 
 /* Starts from the counts in `first`, which it overwrites later. */
-Expected *expected_new(KedgeContext *context, KedgeMatrix *first, double prior);
+Expected *expected_new(KedgeContext *context, KedgeMatrix *first);
 
-/* Ends a sweep. The coming one reads max(next + momentum · (next − last), 0) + prior. */
+/* Ends a sweep. The coming one reads max(next + momentum · (next − last), 0). */
 bool expected_advance(KedgeContext *context, Expected *expected, double momentum);

@@ -6,9 +6,8 @@ enum { STRICT_SWEEPS = 3 };
 static const float PULL = 5, ELSEWHERE = 0.6f;
 
 struct Guide {
-    int *topics; /* those that are guided */
-    KedgeMatrix
-        *mentions; /* each row's tokens of each one's anchor words; NULL if there are none */
+    int *topics;           /* those that are guided */
+    KedgeMatrix *mentions; /* each row's tokens of their anchor words; NULL without any */
 };
 
 static void guide_clear(void *data)
@@ -51,11 +50,11 @@ Guide *guide_new(KedgeContext *context, const KedgeModel *model, const KedgeCorp
 void guide_steer(const Guide *guide, int sweep, Expected *documents)
 {
     const KedgeMatrix *mentions = guide->mentions;
-    const float prior = documents->prior, left = sweep < STRICT_SWEEPS ? 0 : ELSEWHERE;
+    const float left = sweep < STRICT_SWEEPS ? 0 : ELSEWHERE;
     for (int64_t m = 0; mentions && m < mentions->rows; m++)
         for (int g = 0; g < mentions->columns; g++) {
             const float mentioned = kedge_row(mentions, m)[g];
-            float *count = kedge_row(documents->smoothed, m) + guide->topics[g];
-            *count = mentioned > 0 ? *count + PULL * mentioned : prior + left * (*count - prior);
+            float *count = kedge_row(documents->ahead, m) + guide->topics[g];
+            *count = mentioned > 0 ? *count + PULL * mentioned : left * *count;
         }
 }

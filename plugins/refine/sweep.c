@@ -2,34 +2,11 @@
 
 #include "../infer/lanes.h"
 
-enum { HALF_DISCOUNT_TOKENS = 30 };
+/* How many times a token's own share is taken out of W, and out of Θ in the longest documents. */
+static const float WORD_DISCOUNT = 0.5f, DOCUMENT_DISCOUNT = 2.5f;
 
-typedef struct {
-    const KedgeSparse *counts;
-    double limit;
-    float *discounts;
-} Discounting;
-
-static void discount_rows(const KedgeBlock *block, void *data)
-{
-    const Discounting *d = data;
-    for (int64_t m = block->begin; m < block->end; m++) {
-        const KedgeEntries h = kedge_sparse_row(d->counts, m);
-        double tokens = 0;
-        for (int64_t j = 0; j < h.length; j++)
-            tokens += h.values[j];
-        d->discounts[m] = 1 + (d->limit - 1) * tokens / (tokens + HALF_DISCOUNT_TOKENS);
-    }
-}
-
-float *sweep_discounts(KedgeContext *context, const KedgeCorpus *corpus, double limit)
-{
-    const KedgeSparse *counts = kedge_corpus_counts(corpus);
-    float *discounts = kedge_array(context, float, kedge_sparse_rows(counts));
-    kedge_sparse_parallel(context, counts, 0, discount_rows,
-                          &(Discounting){counts, limit, discounts}, NULL, 0);
-    return discounts;
-}
+/* The length of a document whose discount is halfway from 1 to that. */
+static const float HALFWAY_TOKENS = 150;
 
 typedef struct {
     const Sweep *sweep;
@@ -41,9 +18,9 @@ typedef struct {
 typedef struct {
     int64_t vectors;
     const KedgeVector *scale; /* 1 / (T_k + N β), and 0 in the padding */
-    const KedgeVector *theta;
+    const KedgeVector *theta, *alpha;
     KedgeVector *next_theta;
-    float alpha, beta, word_discount, document_discount;
+    float beta, discount; /* β and v */
 } Row;
 
 /* Entries of one row. A short group is filled up with entries of count 0, so that an entry's
@@ -59,7 +36,7 @@ KEDGE_INLINE Group group_at(const Expected *words, KedgeEntries part, int64_t fi
     Group group;
     FOR_GROUP (j) {
         const int64_t entry = MIN(first + j, part.length - 1);
-        group.w[j] = lanes_row(words->smoothed, part.columns[entry]);
+        group.w[j] = lanes_row(words->ahead, part.columns[entry]);
         group.next_w[j] = lanes_row(words->next, part.columns[entry]);
         group.count[j] = entry == first + j ? part.values[entry] : 0;
     }
@@ -71,9 +48,9 @@ KEDGE_INLINE void scale_own_shares(const Row *row, const Group *group, float *fa
 {
     KedgeVector sums[GROUP] = {0};
     for (int64_t v = 0; v < row->vectors; v++) {
-        const KedgeVector weight = row->theta[v] * row->scale[v];
+        const KedgeVector weight = (row->theta[v] + row->alpha[v]) * row->scale[v];
         FOR_GROUP (j)
-            sums[j] += group->w[j][v] * weight;
+            sums[j] += (group->w[j][v] + row->beta) * weight;
     }
     FOR_GROUP (j)
         factors[j] = 1 / lanes_sum(sums[j]);
@@ -84,18 +61,18 @@ KEDGE_INLINE void scale_own_shares(const Row *row, const Group *group, float *fa
 KEDGE_INLINE void find_shares(const Row *row, const Group *group, const Group *coming,
                               KedgeVector *gamma, float *factors)
 {
-    const KedgeVector alpha = lanes_of(row->alpha), beta = lanes_of(row->beta);
+    const KedgeVector beta = lanes_of(row->beta);
     KedgeVector sums[GROUP] = {0};
     float own[GROUP];
     scale_own_shares(row, group, own);
 
     for (int64_t v = 0; v < row->vectors; v++) {
-        const KedgeVector theta = row->theta[v], scale = row->scale[v];
+        const KedgeVector alpha = row->alpha[v], theta = row->theta[v] + alpha,
+                          scale = row->scale[v];
         FOR_GROUP (j) {
-            const KedgeVector w = group->w[j][v], g = w * (theta * scale);
-            const KedgeVector by_word = lanes_max(w - row->word_discount * own[j] * g, beta);
-            const KedgeVector by_document =
-                lanes_max(theta - row->document_discount * own[j] * g, alpha);
+            const KedgeVector w = group->w[j][v] + beta, g = w * (theta * scale);
+            const KedgeVector by_word = lanes_max(w - WORD_DISCOUNT * own[j] * g, beta);
+            const KedgeVector by_document = lanes_max(theta - row->discount * own[j] * g, alpha);
             sums[j] += gamma[v * GROUP + j] = by_word * (by_document * scale);
             __builtin_prefetch(coming->w[j] + v);
             __builtin_prefetch(coming->next_w[j] + v);
@@ -119,12 +96,22 @@ KEDGE_INLINE void add_shares(const Row *row, const Group *group, const KedgeVect
     }
 }
 
+KEDGE_INLINE float document_discount(const Row *row)
+{
+    KedgeVector sums = {0};
+    for (int64_t v = 0; v < row->vectors; v++)
+        sums += row->theta[v];
+    const float tokens = lanes_sum(sums);
+    return 1 + (DOCUMENT_DISCOUNT - 1) * tokens / (tokens + HALFWAY_TOKENS);
+}
+
 KEDGE_KERNEL(add_part, (Row row, const Expected *words, KedgeEntries part), (row, words, part))
 {
     /* A sweep has no scratch space, so γ takes 16 bytes a topic of the stack. */
     KedgeVector *gamma =
         __builtin_alloca_with_align(GROUP * row.vectors * sizeof *gamma, CHAR_BIT * sizeof *gamma);
 
+    row.discount = document_discount(&row);
     Group coming = group_at(words, part, 0);
     for (int64_t first = 0; first < part.length; first += GROUP) {
         const Group group = coming;
@@ -144,12 +131,10 @@ static void visit_part(int64_t m, KedgeEntries part, void *data)
     const Row row = {
         .vectors = pass->scale->stride / KEDGE_LANES,
         .scale = lanes_row(pass->scale, 0),
-        .theta = lanes_row(sweep->documents->smoothed, m),
+        .theta = lanes_row(sweep->documents->ahead, m),
         .next_theta = lanes_row(sweep->documents->next, m),
-        .alpha = sweep->documents->prior,
-        .beta = sweep->words->prior,
-        .word_discount = sweep->word_discount,
-        .document_discount = sweep->document_discounts[m],
+        .alpha = lanes_row(sweep->alpha, 0),
+        .beta = sweep->beta,
     };
     add_part(row, sweep->words, part);
 }
@@ -161,7 +146,7 @@ bool sweep_run(KedgeContext *context, const Sweep *sweep)
     if (!scale)
         return false;
     for (int k = 0; k < scale->columns; k++)
-        scale->data[k] = 1 / (words->totals[k] + (double)words->next->rows * words->prior);
+        scale->data[k] = 1 / (words->totals[k] + (double)words->next->rows * sweep->beta);
 
     Pass pass = {sweep, kedge_corpus_active(sweep->corpus), scale};
     return kedge_sparse_sweep(context, kedge_corpus_counts(sweep->corpus), visit_part, &pass);

@@ -6,17 +6,16 @@
 typedef struct {
     const KedgeCorpus *corpus;
     Expected *words, *documents;
-    float word_discount;             /* u */
-    const float *document_discounts; /* v, for each row */
+    KedgeMatrix *alpha; /* one row */
+    float beta;
 } Sweep;
-
-/* Each row's v = 1 + (limit − 1) n / (n + 30). A row of few tokens n has no counts to spare. */
-float *sweep_discounts(KedgeContext *context, const KedgeCorpus *corpus, double limit);
 
 /* Adds count × γ to the next W_i and Θ_m, for each entry (m, i) of the active rows:
  *
- *     g_k ∝ (W_ik + β) (Θ_mk + α) / (T_k + N β)
- *     γ_k ∝ (max(W_ik − u g_k, 0) + β) (max(Θ_mk − v g_k, 0) + α) / (T_k + N β)
+ *     g_k ∝ (W_ik + β) (Θ_mk + α_k) / (T_k + N β)
+ *     γ_k ∝ (max(W_ik − g_k / 2, 0) + β) (max(Θ_mk − v g_k, 0) + α_k) / (T_k + N β)
  *
- * The second line takes the token's own share out of the counts, as collapsed inference does. */
+ * The second line takes the token's own share out of the counts, as collapsed inference does.
+ * v = 1 + 1.5 n / (n + 150) for a row of n = Σ Θ_m tokens, so in a long document a topic needs more
+ * than a stray token to be used, while a short one has no counts to spare. */
 bool sweep_run(KedgeContext *context, const Sweep *sweep);

@@ -4,31 +4,27 @@ import json
 
 import numpy as np
 from harness import cases, kedge, main, metrics, read_lines, refusal, run, test, write
-from mixtures import READERS, expected_tokens, normalised, plant, save_counts, save_topics, saved
+from mixtures import READERS, normalised, plant, save_counts, save_topics, saved
 from ranks import run_ranks
 
-DEFAULTS = dict(
-    iterations=30, alpha=0.1, beta=0.03, word_discount=1, document_discount=1, momentum=0
-)
 PLANTED = """
 params: {topics: 11}
 stages:
   read: {use: read.synthetic, planted: 11, words: 900, documents: 3000, length: 50}
   cooccur: {use: cooccur.lowrank}
   factor: {use: factor.law}
-  refine: {use: refine.em, iterations: 8, momentum: 0.8, document_discount: 2, coherence: 6}
+  refine: {use: refine.em, iterations: 8, coherence: 6}
 """
 
 
-def sweep(counts, w, theta, o):
+def sweep(counts, w, theta, alpha, beta):
     """The next W and Θ, by way of documents × words × topics arrays."""
-    scale = 1 / (w.sum(axis=0) + len(w) * o["beta"])
+    scale = 1 / (w.sum(axis=0) + len(w) * beta)
     w, theta = w[None], theta[:, None]
-    g = normalised((w + o["beta"]) * (theta + o["alpha"]) * scale)
-    by_word = np.maximum(w - o["word_discount"] * g, 0) + o["beta"]
-    n = counts.sum(axis=1)[:, None, None]
-    v = 1 + (o["document_discount"] - 1) * n / (n + 30)
-    by_document = np.maximum(theta - v * g, 0) + o["alpha"]
+    g = normalised((w + beta) * (theta + alpha) * scale)
+    by_word = np.maximum(w - g / 2, 0) + beta
+    n = theta.sum(axis=2, keepdims=True)
+    by_document = np.maximum(theta - (1 + 1.5 * n / (n + 150)) * g, 0) + alpha
     tokens = counts[:, :, None] * normalised(by_word * by_document * scale)
     return tokens.sum(axis=0), tokens.sum(axis=1)
 
@@ -43,22 +39,26 @@ def cohere(counts, w, strength):
             npmi = np.where(p > 0, pmi / -np.log(p), -1)
         s = (npmi * normalised(column[top] * (1 - np.eye(30)))).sum(axis=1)
         s -= s @ normalised(column[top])
-        column[top] *= np.exp(strength * s / np.sqrt(1 + column[top] / 100))
+        x = strength * s / (1 + column[top] / 600)
+        loss = column[top] @ x**2 / (2 * column.sum())
+        column[top] *= np.exp(x * min(1, np.sqrt(0.01 / loss)))
     return w
 
 
-def refine(counts, b, coherence=0, **options):
-    o = {**DEFAULTS, **options}
+def refine(counts, b, iterations=30, alpha=0.1, beta=0.03, coherence=0):
     w = (0.97 * counts.sum() * b + 0.03 * counts.sum(axis=0)).T / len(b)
-    read = last = w, expected_tokens(counts, b, 5, o["alpha"])
-    for t in range(o["iterations"]):
-        before, last = last, sweep(counts, *read, o)
-        momentum = o["momentum"] * (t > 0)
+    read = last = w, counts @ normalised(b.T)
+    prior = alpha
+    for t in range(iterations):
+        before, last = last, sweep(counts, *read, prior, beta)
+        users = np.minimum(last[1], 1).sum(axis=0)
+        prior = alpha * (0.25 + 0.75 * users / users.mean())
+        momentum = 0.85 * (t > 0)
         read = [np.maximum(x + momentum * (x - y), 0) for x, y in zip(last, before, strict=True)]
     order = np.argsort(-last[0].sum(axis=0))
     w, theta = last[0][:, order], normalised(last[1][:, order])
     return {
-        "topics": normalised(cohere(counts, w, coherence).T + o["beta"]),
+        "topics": normalised(cohere(counts, w, coherence).T + beta),
         "weights": normalised(w.sum(axis=0)),
         "correlations": theta.T @ theta / np.count_nonzero(counts.any(axis=1)),
     }
@@ -77,9 +77,8 @@ def assert_model(results, expected):
     ("defaults", 4, {}),
     ("one topic", 1, {}),
     ("whole vectors of topics", 8, dict(iterations=4, alpha=0.5, beta=0.2)),
-    ("other discounts", 11, dict(iterations=6, word_discount=0.5, document_discount=2)),
-    ("momentum", 5, dict(iterations=6, momentum=0.85)),
-    ("coherence", 3, dict(iterations=3, coherence=6)),
+    ("a weak preference for coherence", 3, dict(iterations=3, coherence=0.5)),
+    ("a strong one, which is cut short", 19, dict(iterations=3, coherence=6)),
 )
 def refinement_follows_its_definition(_, topics, options):
     counts, b = plant(topics)
@@ -135,6 +134,14 @@ def refinement_brings_topics_nearer_the_planted_ones_and_keeps_the_anchors():
 
 
 @test
+def the_preference_for_coherent_words_costs_short_documents_little_perplexity():
+    pipeline = PLANTED + "  split: {use: prep.split, after: read}\n  score: {use: eval.heldout}\n"
+    out = run(pipeline + "sweep: {refine.coherence: [0, 20]}", "--set", "read.length=5")
+    plain, coherent = (metrics(out, f"default,refine.coherence={c}")["perplexity"] for c in (0, 20))
+    assert plain != coherent < 1.03 * plain, (plain, coherent)
+
+
+@test
 def a_guided_topic_stays_on_a_theme_that_likelihood_would_give_up():
     """Three topics for three large themes and a small one, to which the user points."""
     random = np.random.default_rng(1)
@@ -162,7 +169,7 @@ def extreme_priors_give_distributions(prior):
     counts, b = plant(3)
     save_counts(counts * 100_000)
     save_topics(b)
-    out = run(READERS + stage(alpha=prior, beta=prior, momentum=0.95, coherence=20))
+    out = run(READERS + stage(alpha=prior, beta=prior, coherence=20))
     np.testing.assert_allclose(saved(out, "topics").sum(axis=1), 1)
     np.testing.assert_allclose(saved(out, "correlations").sum(), 1)
 
