@@ -158,40 +158,84 @@ static bool fit_plan(const Fit *fit, const Plan *plan, GError **error)
                     error);
 }
 
-static bool choose_and_fit(Fit *fit, const Plan *trial_plan, GError **error)
+/* The pipeline of the trials: of all candidates, or of those that `earlier` trials could score. */
+static char *trials_pipeline(const Fit *fit, const Choice *earlier)
+{
+    g_autoptr(GString) list = g_string_new(NULL);
+    int most = 0;
+    for (guint i = 0; i < fit->candidates->len; i++) {
+        const int topics = g_array_index(fit->candidates, int, i);
+        if (earlier && !choice_scored(earlier, topics))
+            continue;
+        g_string_append_printf(list, "%s%d", list->len ? ", " : "", topics);
+        most = MAX(most, topics);
+    }
+    g_autofree char *number = g_strdup_printf("%d", most);
+    GString *trials = g_string_new(trials_yaml);
+    g_string_replace(trials, "@TOPICS@", list->str, 1);
+    g_string_replace(trials, "@MOST@", number, 1);
+    return g_string_free(g_string_prepend(trials, fit->pipeline->str), false);
+}
+
+static Outcome *run_trials(const Fit *fit, const Plan *plan, bool quiet, GError **error)
+{
+    RunFlags in_memory = fit->run;
+    in_memory.out = NULL;
+    in_memory.quiet |= quiet;
+    return run_plan(plan, &in_memory, error);
+}
+
+/* Repeats the trials with other documents held out, unless the user has said which. */
+static bool try_more_splits(const Fit *fit, const RunFlags *flags, Choice *choice, GError **error)
+{
+    g_autofree char *first = trials_pipeline(fit, choice);
+    g_autoptr(GString) pipeline = g_string_append(g_string_new(first), "  split.data_seed:\n");
+    for (int seed = 1; seed <= choice_splits_wanted(choice); seed++)
+        g_string_append_printf(pipeline, "    - %d\n", seed);
+    kedge_auto Plan *plan =
+        bundled_load(fit->registry, "recommended.yaml", pipeline->str, flags, error);
+    if (!plan || g_strv_length(plan->axes) == 1)
+        return plan != NULL;
+    kedge_auto Outcome *trials = run_trials(fit, plan, true, error);
+    if (trials)
+        choice_add_splits(choice, trials);
+    return trials != NULL;
+}
+
+static bool choose_and_fit(Fit *fit, const Plan *trial_plan, const RunFlags *trial_flags,
+                           GError **error)
 {
     if (g_strv_length(trial_plan->axes) != 1)
         return usage_error(error, "several --topics do not go with a --set of the topics or of a "
                                   "sweep; keep one, or start an experiment with --print");
-    RunFlags in_memory = fit->run;
-    in_memory.out = NULL;
-    kedge_auto Outcome *trials = run_plan(trial_plan, &in_memory, error);
+    kedge_auto Outcome *trials = run_trials(fit, trial_plan, false, error);
     if (!trials)
         return false;
-    const int topics = choice_suggest(trials);
-    if (topics == 0)
+    kedge_auto Choice *choice = choice_new(trials);
+    if (choice_suggest(choice) == 0)
         return outcome_check(trials, error) &&
                usage_error(error, "choosing among --topics needs a stage that reports perplexity");
-    choice_print(trials);
+    kedge_clear(&trials); /* whose models the last fit has no use for */
+    if (choice_splits_wanted(choice) > 0 && !try_more_splits(fit, trial_flags, choice, error))
+        return false;
+    choice_print(choice);
 
     fit->run.add_files = choice_save;
-    fit->run.files_data = trials;
-    kedge_auto Plan *plan = load_fit(fit, topics, error);
+    fit->run.files_data = choice;
+    kedge_auto Plan *plan = load_fit(fit, choice_suggest(choice), error);
     return plan && fit_plan(fit, plan, error);
 }
 
 static bool compare_candidates(Fit *fit, GError **error)
 {
-    g_autoptr(GString) pipeline = g_string_new(fit->pipeline->str);
-    g_autofree char *list = g_strdup_printf("[%s]", fit->topics);
-    bundled_set(g_string_append(pipeline, trials_yaml), "topics", list);
+    g_autofree char *pipeline = trials_pipeline(fit, NULL);
     g_auto(RunFlags) flags = {.overrides = overrides_for(fit, true), .trust = fit->run.trust};
     kedge_auto Plan *plan =
-        bundled_load(fit->registry, "recommended.yaml", pipeline->str, &flags, error);
+        bundled_load(fit->registry, "recommended.yaml", pipeline, &flags, error);
     if (!plan)
         return false;
-    return fit->print ? print_pipeline(fit, pipeline->str, &flags, plan)
-                      : choose_and_fit(fit, plan, error);
+    return fit->print ? print_pipeline(fit, pipeline, &flags, plan)
+                      : choose_and_fit(fit, plan, &flags, error);
 }
 
 static bool run(char ***arguments, GError **error)

@@ -185,6 +185,7 @@ static bool report_perplexity(KedgeContext *context, const KedgeModel *model,
         return kedge_fail(context, "no test document has two tokens of the model's words; hold "
                                    "out more documents, or keep more words");
     kedge_report(context, "perplexity", exp(-totals[LOG_LIKELIHOOD] / totals[SCORED_TOKENS]));
+    kedge_report(context, "scored_tokens", totals[SCORED_TOKENS]);
     return true;
 }
 
@@ -217,6 +218,7 @@ static bool run(KedgeContext *context, const void *options)
 
 static const KedgeMetric metrics[] = {
     {"perplexity", KEDGE_LOWER, "Perplexity of half of each test document, given the other half"},
+    {"scored_tokens", KEDGE_NEITHER, "Number of tokens that the perplexity rests on"},
     {"heldout_npmi", KEDGE_HIGHER, "NPMI of a topic's top 10 words in the test documents"},
     {0},
 };

@@ -236,7 +236,9 @@ def perplexity_completes_each_document():
                 theta /= theta.sum()
             likelihood += (tokens - tokens // 2) * np.log(theta @ mixed[:, word])
             scored += tokens - tokens // 2
-    assert_close(metrics(run(HELDOUT)), {"perplexity": np.exp(-likelihood / scored)})
+    assert_close(
+        metrics(run(HELDOUT)), {"perplexity": np.exp(-likelihood / scored), "scored_tokens": scored}
+    )
 
 
 @test

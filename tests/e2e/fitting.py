@@ -197,6 +197,22 @@ def the_suggested_number_of_topics_is_the_planted_one():
     assert model() == chosen
 
 
+@cases(0, 1, 2)
+def few_short_documents_are_split_several_times_and_give_the_planted_number(seed):
+    read = f"{{use: read.synthetic, planted: 6, documents: 500, length: 8, data_seed: {seed}}}"
+    planted = [f"--set=read={read}", "--set=tokenize=null"]
+    said = fit("planted", *planted, topics="2,4,6,10").stdout
+    assert "means over 10 splits" in said and "Suggested: 6 topics" in said
+    assert "splits" not in fit("planted", *planted, "--set=split.data_seed=3", topics="2,6").stdout
+
+
+@test
+def the_trials_share_one_eigensolve():
+    write("trials.yaml", fit(write_answers(), "--print", topics="2,4,3").stdout)
+    graph = kedge("check", "trials.yaml", "--dot").stdout
+    assert graph.count("cooccur.lowrank") == 1 and graph.count("rectify.enn") == 3
+
+
 @test
 def the_trials_and_the_fit_after_them_each_take_their_own_settings():
     fit(write_answers(), topics="2,3")
@@ -206,10 +222,16 @@ def the_trials_and_the_fit_after_them_each_take_their_own_settings():
     assert (RUN / "documents.tsv").read_text() != shares
 
 
-@test
-def a_choice_between_like_perplexities_says_so():
+@cases(
+    ("5,6", "hardly tells them apart"),
+    ("2,4", "more may fit better"),
+    ("5,60", "try fewer"),
+    ("5,301", "No other number"),
+    ("2,5", "too few to tell", "--set=read.documents=40", "--set=read.length=12"),
+)
+def a_doubtful_choice_says_why(topics, reason, *settings):
     planted = ["--set=read={use: read.synthetic, planted: 5}", "--set=tokenize=null"]
-    assert "hardly tells them apart" in fit("planted", *planted, topics="5,6").stdout
+    assert reason in fit("planted", *planted, *settings, topics=topics).stdout
 
 
 def write_table(name, rows, header='who,"what, $5",more'):
