@@ -5,6 +5,7 @@ import shutil
 
 import numpy as np
 from harness import cases, kedge, main, metrics, read_tsv, refusal, run, shared, test, write
+from ranks import run_ranks
 
 WORDS, TOPICS = 60, 4
 NAMES = [f"w{i}" for i in range(WORDS)]
@@ -132,6 +133,14 @@ def implicit_metrics_agree_with_dense_ones(_, seed, anchors):
     sketched = metrics(evaluate("{use: eval.intrinsic, sketch: 5000}"), stage="score")
     whole = sketched["approximation"] / sketched["relative_approximation"]
     assert 0 < abs(whole / np.linalg.norm(cooccurrence(counts)) - 1) < 0.03
+
+
+@test
+def three_ranks_give_the_exact_norms_of_one_process():
+    pipeline = "stages: {read: {use: read.synthetic, documents: 200}, score: {use: eval.intrinsic}}"
+    alone = metrics(run(pipeline))
+    expected = {name: alone[name] for name in ("recovery", "relative_approximation")}
+    assert_close(metrics(run_ranks(3, pipeline, "--no-cache")), expected)
 
 
 @test

@@ -41,7 +41,7 @@ def cohere(counts, w, strength):
         s -= s @ normalised(column[top])
         x = strength * s / (1 + column[top] / 600)
         loss = column[top] @ x**2 / (2 * column.sum())
-        column[top] *= np.exp(x * min(1, np.sqrt(0.01 / loss)))
+        column[top] *= np.exp(x * np.sqrt(0.01 / max(loss, 0.01)))
     return w
 
 
