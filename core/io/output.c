@@ -5,7 +5,7 @@
 #include <ftw.h>
 #include <glib/gstdio.h>
 
-enum { FOLDERS_OPEN_AT_ONCE = 16 };
+enum { FOLDERS_OPEN_AT_ONCE = 16, CAUSE_GONE = -1 };
 
 struct Output {
     char *path;
@@ -64,7 +64,7 @@ static int close_stream(FILE *stream)
 {
     /* A stream remembers that a write failed but not why, so another write finds out. */
     if (ferror(stream)) {
-        const int cause = fputc('\n', stream) == EOF || fflush(stream) != 0 ? errno : EIO;
+        const int cause = fputc('\n', stream) == EOF || fflush(stream) != 0 ? errno : CAUSE_GONE;
         fclose(stream);
         return cause;
     }
@@ -74,6 +74,11 @@ static int close_stream(FILE *stream)
 bool output_finish(KedgeContext *context, Output *output)
 {
     const int cause = close_stream(g_steal_pointer(&output->stream));
+    if (cause == CAUSE_GONE)
+        return kedge_fail(context,
+                          "cannot write %s: a write failed, though the next did not; the disk may "
+                          "have been full for a moment",
+                          output->path);
     if (cause != 0)
         return cannot_write(context, output, cause);
     if (!kedge_ok(context))

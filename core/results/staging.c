@@ -188,29 +188,44 @@ Staging *staging_visit(KedgeContext *context, const char *folder, int rank)
     return NULL;
 }
 
-/* For file systems that cannot exchange two names, such as NFS. */
-static bool replace_in_two_steps(const Staging *staging)
+static bool cannot_replace(KedgeContext *context, const Staging *staging, int cause)
 {
-    g_autofree char *aside = g_build_filename(staging->root, "old", NULL);
-    if (rename(staging->target, aside) != 0)
-        return false;
-    if (rename(staging->folder, staging->target) == 0)
-        return true;
-    const int cause = errno;
-    rename(aside, staging->target);
-    errno = cause;
-    return false;
+    return kedge_fail(context, "cannot replace %s: %s", staging->target, g_strerror(cause));
 }
 
-static bool replace(const Staging *staging)
+/* For file systems that cannot exchange two names, such as NFS. The earlier results wait outside
+ * the hidden folder, so that they survive a failure or a kill between the steps. */
+static bool replace_in_two_steps(KedgeContext *context, const Staging *staging)
+{
+    g_autofree char *aside = g_strconcat(staging->target, ".earlier-XXXXXX", NULL);
+    if (!g_mkdtemp(aside))
+        return cannot_replace(context, staging, errno);
+    if (rename(staging->target, aside) != 0) {
+        cannot_replace(context, staging, errno);
+        rmdir(aside);
+        return false;
+    }
+    if (rename(staging->folder, staging->target) == 0) {
+        folder_remove(aside);
+        return true;
+    }
+    const int cause = errno;
+    if (rename(aside, staging->target) == 0)
+        return cannot_replace(context, staging, cause);
+    return kedge_fail(context, "cannot replace %s: %s; the earlier results are now in %s",
+                      staging->target, g_strerror(cause), aside);
+}
+
+static bool replace(KedgeContext *context, const Staging *staging)
 {
     if (rename(staging->folder, staging->target) == 0) /* over nothing, or an empty folder */
         return true;
     if (errno != ENOTEMPTY && errno != EEXIST)
-        return false;
+        return cannot_replace(context, staging, errno);
     if (renameat2(AT_FDCWD, staging->folder, AT_FDCWD, staging->target, RENAME_EXCHANGE) == 0)
         return true;
-    return (errno == EINVAL || errno == ENOSYS) && replace_in_two_steps(staging);
+    return errno == EINVAL || errno == ENOSYS ? replace_in_two_steps(context, staging)
+                                              : cannot_replace(context, staging, errno);
 }
 
 bool staging_commit(KedgeContext *context, const Staging *staging)
@@ -222,8 +237,7 @@ bool staging_commit(KedgeContext *context, const Staging *staging)
         chmod(staging->folder, (status.st_mode & ALLPERMS) | S_IRWXU);
 
     pthread_mutex_lock(&committing);
-    const bool replaced = replace(staging) || kedge_fail(context, "cannot replace %s: %s",
-                                                         staging->target, g_strerror(errno));
+    const bool replaced = replace(context, staging);
     pthread_mutex_unlock(&committing);
     return replaced;
 }

@@ -2,10 +2,12 @@
 
 Each must end with the undisturbed results, or with a message and the earlier results intact. The
 suite tries a seeded sample of the points, and FAULTS=all every one. tests/lib/faults.c causes them.
+FAULTS_PRELOAD=liblsan.so.0 finds leaks without a sanitizer build.
 """
 
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -50,6 +52,22 @@ stages:
   vis: {use: write.ldavis}
 """
 
+OTHERS = """
+params: {topics: 3}
+stages:
+  read: {use: read.text, path: posts.txt}
+  tokenize: {use: prep.tokenize, language: english, stem: true, phrases: true, chunk: 6}
+  cooccur: {use: cooccur.lowrank, passes: 1}
+  ipalm: {use: rectify.ipalm, iterations: 1}
+  enn: {use: rectify.enn, solver: exact, iterations: 1}
+  expand: {use: cooccur.expand}
+  dr: {use: rectify.dr, iterations: 1}
+  dykstra: {use: rectify.dykstra, iterations: 1}
+  factor: {use: factor.aw, projection: 10, anchors: [bab]}
+  refine: {use: refine.em, iterations: 1}
+  intrinsic: {use: eval.intrinsic, sketch: 4}
+"""
+
 SWEEP = """
 params: {topics: 3}
 stages:
@@ -69,16 +87,19 @@ stages:
 """
 
 COMMANDS = {
-    "text": FIT,
-    "full matrix": "run full.yaml --no-cache",
-    "cached sweep": "run sweep.yaml --set infer.iterations=2",
-    "spilling": "run spill.yaml --no-cache --memory 1500k",
+    "text": f"{FIT} --out out",
+    "full matrix": "run full.yaml --out out --no-cache",
+    "other methods": "run others.yaml --out out --no-cache",
+    "cached sweep": "run sweep.yaml --out out --set infer.iterations=2",
+    "spilling": "run spill.yaml --out out --no-cache --memory 1500k",
 }
+CAUSES = {"memory": "of memory", "disk": "No space left on device|full for a moment"}
 
 
 def prepare():
-    for name, pipeline in ("full", FULL), ("sweep", SWEEP), ("spill", SPILL):
+    for name, pipeline in ("full", FULL), ("others", OTHERS), ("sweep", SWEEP), ("spill", SPILL):
         write(f"{name}.yaml", pipeline)
+    write("posts.txt", TEXT)
     Path("tmp").mkdir()
     Path("warm").mkdir()
 
@@ -98,7 +119,9 @@ def attempt(command, **fault):
         "KEDGE_CACHE": "cache",
         "TMPDIR": "tmp",
     }
-    arguments = [KEDGE, *command.split(), "--out", "out", "--threads", "1"]
+    arguments = [KEDGE, *command.split()]
+    if arguments[1] in ("fit", "run", "infer"):
+        arguments += ["--threads", "1"]  # so that the points come in one order
     return subprocess.run(
         arguments, input=TEXT, capture_output=True, encoding="utf-8", env=environment, timeout=120
     )
@@ -108,66 +131,98 @@ def untimed(files):
     return {name: name in TIMED or content for name, content in files.items()}
 
 
-def check(done, expected, cause):
+def check_ending(done, kind):
     assert done.returncode in (0, 1) and "Sanitizer" not in done.stderr, done.returncode
+    assert done.returncode == 0 or re.search(f"^kedge: .*({CAUSES[kind]})", done.stderr, re.M)
     assert not leftovers() and not os.listdir("tmp") and not list(Path("cache").glob("*.kedge-*"))
+
+
+def check_results(done, expected):
+    """The results may be in place even after a failure, if that came while printing them."""
     files = snapshot("out")
-    if done.returncode == 1:
-        assert cause in done.stderr.split("kedge: ")[-1]
     if done.returncode == 0 or files != EARLIER:
         if "report.html: left out" in done.stderr:
             files["report.html"] = b""
         assert untimed(files) == untimed(expected)
 
 
-def place_of(path):
-    return next((part for part in Path(path).parts if part in ("cache", "tmp")), "results")
-
-
-def try_points(name, kind, cause, sample):
-    """Tries `sample` points for each place, and returns the places."""
-    prepare()
-    command = COMMANDS[name]
-    if name == "cached sweep":
-        kedge("run", "sweep.yaml", env={"KEDGE_CACHE": "warm"})
-    undisturbed = attempt(command, kind=kind, log="points")
-    assert undisturbed.returncode == 0, undisturbed.stderr
-    expected = snapshot("out")
-
+def survey(command, kind, **fault):
+    """Runs undisturbed, and finds the points in each place: the cache, TMPDIR, or elsewhere."""
+    done = attempt(command, kind=kind, log="points", **fault)
+    assert done.returncode == 0, done.stderr
     places = {}
-    for number, path in enumerate(read_lines("points"), 1):
-        places.setdefault(place_of(path.removeprefix(os.getcwd())), []).append(number)
-    noticed = 0
+    for point, path in enumerate(read_lines("points"), 1):
+        top = os.path.relpath(path).split("/")[0]
+        places.setdefault(top if top in ("cache", "tmp") else "elsewhere", []).append(point)
+    os.remove("points")
+    return done, places
+
+
+def try_points(command, kind, places, sample, check):
+    told = 0
     for points in places.values():
-        chosen = (
-            points if EVERY_POINT else random.Random(0).sample(points, min(sample, len(points)))
-        )
-        for point in chosen:
+        count = len(points) if EVERY_POINT else min(sample, len(points))
+        for point in random.Random(0).sample(points, count):
             # A disk that has room again at once shows the errors that nobody looked at.
             for last in {point, sys.maxsize if kind == "disk" else point}:
                 done = attempt(command, kind=kind, first=point, last=last)
                 try:
-                    check(done, expected, cause)
+                    check_ending(done, kind)
+                    check(done)
                 except AssertionError as error:
                     raise AssertionError(f"failing {point} to {last}:\n{done.stderr}") from error
-                noticed += cause in done.stderr
-    print(f"# {sum(map(len, places.values()))} points; {noticed} runs told of the fault")
-    assert noticed
+                told += bool(re.search(CAUSES[kind], done.stderr))
+    print(f"# {sum(map(len, places.values()))} points; {told} runs told of their fault")
+    assert told
+
+
+def try_pipeline(name, kind, sample):
+    prepare()
+    if name == "cached sweep":
+        kedge("run", "sweep.yaml", env={"KEDGE_CACHE": "warm"})
+    _, places = survey(COMMANDS[name], kind)
+    expected = snapshot("out")
+    try_points(COMMANDS[name], kind, places, sample, lambda done: check_results(done, expected))
     return set(places)
 
 
-@cases("text", "full matrix", "cached sweep")
+@cases("text", "full matrix", "other methods", "cached sweep")
 def a_refused_allocation_costs_only_the_run(name):
-    try_points(name, "memory", "of memory", sample=25)
+    try_pipeline(name, "memory", sample=20)
+
+
+@cases("infer fitted posts.txt", "topics fitted", "compare fitted fitted/. --topics")
+def a_refused_allocation_leaves_no_wrong_output(command):
+    def check(done):
+        assert done.stdout == undisturbed.stdout or done.returncode == 1
+
+    prepare()
+    kedge(*FIT.split(), "--out", "fitted", input=TEXT)
+    undisturbed, places = survey(command, "memory")
+    try_points(command, "memory", places, 5, check)
 
 
 @cases(
-    ("text", {"results", "cache", "tmp"}),
-    ("full matrix", {"results"}),
-    ("spilling", {"results", "tmp"}),
+    ("text", {"cache", "tmp", "elsewhere"}),
+    ("full matrix", {"elsewhere"}),
+    ("spilling", {"tmp", "elsewhere"}),
 )
 def a_full_disk_costs_only_the_run(name, places):
-    assert try_points(name, "disk", "No space left on device", sample=4) == places
+    assert try_pipeline(name, "disk", sample=4) == places
+
+
+@test
+def earlier_results_survive_each_step_where_folders_cannot_be_exchanged():
+    prepare()
+    command = COMMANDS["cached sweep"] + " --no-cache"
+    last_step = survey(command, "disk", nfs=True)[1]["elsewhere"][-1]
+    assert "runs.tsv" in snapshot("out") and not list(Path().glob("out.*"))
+    for first, last in (last_step - 1, last_step - 1), (last_step, last_step):
+        check_ending(attempt(command, kind="disk", first=first, last=last, nfs=True), "disk")
+        assert snapshot("out") == EARLIER and not list(Path().glob("out.*"))
+
+    said = attempt(command, kind="disk", first=last_step, last=sys.maxsize, nfs=True).stderr
+    assert snapshot(said.split("the earlier results are now in ")[1].strip()) == EARLIER
 
 
 @test

@@ -54,7 +54,7 @@ def plugins_include_nothing_of_the_core():
 
 @test
 def locks_are_those_that_thread_sanitizer_sees():
-    unseen = re.compile(r"\b(G_LOCK\w*|g_(mutex|rec_mutex|rw_lock|cond|async_queue)\w*) ?\(")
+    unseen = re.compile(r"\b(G_LOCK\w*|g_(mutex|rec_mutex|rw_lock|cond|once|async_queue)\w*) ?\(")
     for path in sources("core") + sources("plugins"):
         assert not unseen.search(path.read_text(encoding="utf-8")), path
 

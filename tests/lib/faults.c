@@ -4,6 +4,7 @@
  *   FAULT_FIRST  the first of them to fail, counting from 1
  *   FAULT_LAST   the last
  *   FAULT_LOG    a file that gets a line for each, with the path that it concerns
+ *   FAULT_NFS    if set, two names cannot be exchanged, as on NFS
  */
 #include <dlfcn.h>
 #include <errno.h>
@@ -78,6 +79,15 @@ INTERPOSED int link(const char *from, const char *to)
 INTERPOSED int rename(const char *old, const char *new)
 {
     return disk_is_full(new) ? -1 : REAL(rename)(old, new);
+}
+
+INTERPOSED int renameat2(int oldfd, const char *old, int newfd, const char *new, unsigned flags)
+{
+    if (getenv("FAULT_NFS")) {
+        errno = EINVAL;
+        return -1;
+    }
+    return disk_is_full(new) ? -1 : REAL(renameat2)(oldfd, old, newfd, new, flags);
 }
 
 /* As a disk that fills does, takes a part of the bytes before it fails. */
