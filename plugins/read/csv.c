@@ -88,11 +88,13 @@ static bool choose_columns(Reader *reader, const Table *table)
     if (!reader->text) {
         const int named = layout_find(layout, "text");
         const int column = named >= 0 ? named : wordiest_column(layout, -1);
-        if (column < 0)
-            return kedge_source_fail_at(table->source, 0,
-                                        "no column holds texts; name one with 'text'. For items "
-                                        "and counts, see read.events, read.baskets and "
-                                        "read.crosstab");
+        if (column < 0) {
+            kedge_source_fail_at(table->source, 0,
+                                 "no column holds texts; name one with 'text'. For items "
+                                 "and counts, see read.events, read.baskets and "
+                                 "read.crosstab");
+            return false;
+        }
         reader->text = g_strdupv((char *[]){layout->names[column], NULL});
         if (named < 0)
             doubt_text(table, column);
