@@ -20,7 +20,7 @@ stages:
   factor: {use: factor.law, min_documents: auto}
   refine:
     use: refine.em
-    iterations: 16
+    iterations: 15
     alpha: 0.05
     coherence: 4.5    # favours top words that occur together; 0 for likelihood alone
   infer: {use: infer.em}

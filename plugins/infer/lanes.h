@@ -20,6 +20,11 @@ KEDGE_INLINE KedgeVector lanes_max(KedgeVector a, KedgeVector b)
     return a;
 }
 
+KEDGE_INLINE KedgeVector lanes_min(KedgeVector a, KedgeVector b)
+{
+    return -lanes_max(-a, -b);
+}
+
 KEDGE_INLINE float lanes_sum(KedgeVector a)
 {
     a += __builtin_shufflevector(a, a, 4, 5, 6, 7, 0, 1, 2, 3);

@@ -1,5 +1,9 @@
 #include "prior.h"
 
+#include "../infer/lanes.h"
+
+#include <string.h>
+
 enum { ROWS_A_BLOCK = 512 };
 static const double EQUAL_SHARE = 0.25;
 
@@ -14,9 +18,12 @@ KedgeMatrix *prior_new(KedgeContext *context, int topics, double mean)
 KEDGE_KERNEL(count_users, (const KedgeBlock *block, void *data), (block, data))
 {
     const KedgeMatrix *theta = data;
+    KedgeVector *users = memset(block->scratch, 0, theta->stride * sizeof(float));
     for (int64_t m = block->begin; m < block->end; m++)
-        for (int64_t k = 0; k < theta->columns; k++)
-            block->sums[k] += MIN(kedge_row(theta, m)[k], 1);
+        for (int64_t v = 0; v < theta->stride / KEDGE_LANES; v++)
+            users[v] += lanes_min(lanes_row(theta, m)[v], lanes_of(1));
+    for (int64_t k = 0; k < theta->columns; k++)
+        block->sums[k] = users[k / KEDGE_LANES][k % KEDGE_LANES];
 }
 
 bool prior_learn(KedgeContext *context, const KedgeMatrix *theta, double mean, KedgeMatrix *alpha)
@@ -24,8 +31,8 @@ bool prior_learn(KedgeContext *context, const KedgeMatrix *theta, double mean, K
     const int64_t topics = theta->columns;
     kedge_auto double *users = kedge_array(context, double, topics);
     if (!users ||
-        !kedge_parallel_sum(context, theta->rows, ROWS_A_BLOCK, 0, count_users, (void *)theta,
-                            users, topics) ||
+        !kedge_parallel_sum(context, theta->rows, ROWS_A_BLOCK, theta->stride * sizeof(float),
+                            count_users, (void *)theta, users, topics) ||
         !kedge_share_sum(context, users, topics))
         return false;
 
