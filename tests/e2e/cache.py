@@ -49,6 +49,18 @@ def a_change_reruns_only_its_stage_and_what_follows():
 
 
 @test
+def another_port_of_the_same_stage_is_a_miss():
+    pipeline = """
+    stages:
+      read: {use: read.synthetic, documents: 100, words: 20}
+      split: {use: prep.split}
+      curate: {use: prep.curate, score: frequency, in: {corpus: split.%s}}
+    """
+    train, test = (metrics(run(pipeline % port), stage="curate") for port in ("train", "test"))
+    assert train["documents"] > test["documents"]
+
+
+@test
 def values_are_read_only_when_needed():
     run(SWEEP, "--set", "a.megabytes=4")
     ran()
