@@ -33,11 +33,6 @@ static const Command *const commands[] = {
     &new_command,   &verify_command,  &cache_command,  NULL,
 };
 
-const char *kedge_version(void)
-{
-    return PACKAGE_VERSION;
-}
-
 static void print_help(FILE *stream)
 {
     fputs("kedge learns topics from word co-occurrence.\n\n"
