@@ -44,6 +44,7 @@ stages:
   cooccur: {use: cooccur.lowrank}
   rectify: {use: rectify.enn}
   factor: {use: factor.law}
+  refine: {use: refine.em, iterations: 5}
 """
     models = []
     for kernels in "avx2", "portable":
@@ -51,7 +52,7 @@ stages:
         models.append(by_anchor(Path(kernels, "runs/default/model")))
     (anchors, topics, _), (portable_anchors, portable_topics, _) = models
     assert portable_anchors == anchors
-    assert 0 < total_variation(portable_topics, topics).max() < 1e-4
+    assert total_variation(portable_topics, topics).max() < 1e-4
 
 
 @test

@@ -88,8 +88,10 @@ def damage_is_an_error_that_names_the_file():
         ("removed.tsv", lambda path: path.write_text("word\treason\nlone\n"), "damaged"),
     ]:
         damage(Path("model", name))
-        said = kedge("topics", "model", status=1).stderr
+        said = refusal(OPEN)
         assert f"model/{name}" in said and cause in said, said
+        if name != "removed.tsv":  # which showing a model does not read
+            assert cause in kedge("topics", "model", status=1).stderr
         write(f"model/{name}", whole[name])
 
 
