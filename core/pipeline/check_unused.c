@@ -49,6 +49,20 @@ static GPtrArray *known_names(const Tally *tally, const Tree *stage)
     return names;
 }
 
+/* The first stage of any run that has a parameter of this name, or NULL. */
+static const Step *find_taker(const Tally *tally, const char *name)
+{
+    for (guint i = 0; i < tally->drafts->len; i++) {
+        const Draft *draft = tally->drafts->pdata[i];
+        for (guint j = 0; j < draft->steps->len; j++) {
+            const Step *step = draft->steps->pdata[j];
+            if (step->plugin && plugin_find_param(step->plugin, name) >= 0)
+                return step;
+        }
+    }
+    return NULL;
+}
+
 static bool refuse_param(const Tally *tally, const Tree *key, GError **error)
 {
     if (g_strv_contains(inherited_params, key->text))
@@ -56,6 +70,12 @@ static bool refuse_param(const Tally *tally, const Tree *key, GError **error)
                         "no run uses '%s', since no stage has that parameter and leaves it unset; "
                         "remove it, or set STAGE.%s",
                         key->text, key->text);
+
+    const Step *taker = find_taker(tally, key->text);
+    if (taker)
+        return fault_at(key, error,
+                        "no run uses the param '%s'; write $%s in a stage, or set %s.%s instead",
+                        key->text, key->text, taker->name->text, key->text);
 
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     const Tree *params = tree_get(tally->experiment->file, "params");
@@ -66,10 +86,8 @@ static bool refuse_param(const Tally *tally, const Tree *key, GError **error)
         names_add(names, *name);
     if (names_nearest(names, key->text))
         return fault_unknown(key, names, error, "no run uses the param '%s'", key->text);
-    return fault_at(key, error,
-                    "no run uses the param '%s'; write $%s in a stage, set STAGE.%s instead, or "
-                    "remove it",
-                    key->text, key->text, key->text);
+    return fault_at(key, error, "no run uses the param '%s'; write $%s in a stage, or remove it",
+                    key->text, key->text);
 }
 
 static bool check_params(const Tally *tally, const Tree *params, GError **error)

@@ -67,12 +67,9 @@ int draft_require(const Draft *draft, const Tree *name, GError **error)
 
 bool draft_blame(const Draft *draft, GError **error)
 {
-    if (error && *error && (draft->variant->change || draft->variant->point)) {
-        g_autoptr(GError) fault = g_steal_pointer(error);
-        g_autofree char *name = yaml_quote(draft->variant->name);
-        g_set_error(error, fault->domain, fault->code, "%s\n  in the variant %s", fault->message,
-                    name);
-    }
+    g_autofree char *name = yaml_quote(draft->variant->name);
+    if (draft->variant->change || draft->variant->point)
+        fault_append(error, "\n  in the variant %s", name);
     return false;
 }
 

@@ -1,6 +1,7 @@
 /* Lists the stages of each run, chooses what it saves, and warns of results that go nowhere. */
 #include "pipeline/wire.h"
 
+#include "base/strings.h"
 #include "yaml/fault.h"
 
 static void stage_free(void *data)
@@ -33,6 +34,7 @@ typedef struct {
     const Wiring *wiring;
     AxisSet axes;       /* over which some run is swept */
     GHashTable *staged; /* the nodes that some run has a stage for */
+    GHashTable *works;  /* a run's point and nodes, as text → the first Run that has them */
     Draft *draft;       /* in hand, with its run */
     Run *run;
     GPtrArray *listed; /* its steps, in the order of the run's stages */
@@ -101,8 +103,9 @@ static G_GNUC_PRINTF(3, 4) void warn(Plan *plan, const Tree *place, const char *
 {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    g_autofree char *raw = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    g_autofree char *text = printable(raw);
     g_autofree char *where = fault_place(place);
     g_autofree char *warning = g_strconcat(where, ": ", text, NULL);
     if (names_find(plan->warnings, warning) < 0)
@@ -184,6 +187,25 @@ static void warn_of_step(Plan *plan, const Step *step)
                 step->name->text);
 }
 
+/* Two rows of a table would be one method under two names, as when the sweep overrides all that a
+ * variant changes. */
+static void warn_if_twin(Builder *builder)
+{
+    const Run *run = builder->run;
+    GString *work = g_string_new(NULL);
+    for (char **label = run->point; *label; label++)
+        g_string_append_printf(work, "%s\n", *label);
+    for (guint i = 0; i < builder->listed->len; i++)
+        g_string_append_printf(work, "%d ", ((const Step *)builder->listed->pdata[i])->node->index);
+    g_autofree char *key = g_string_free(work, false);
+    const Run *twin = g_hash_table_lookup(builder->works, key);
+    if (!twin)
+        g_hash_table_insert(builder->works, g_steal_pointer(&key), builder->run);
+    else if (builder->draft->variant->change)
+        warn(builder->plan, builder->draft->variant->change,
+             "this variant does just what '%s' does; change it, or remove it", twin->variant);
+}
+
 static Run *run_new(const Builder *builder)
 {
     const Experiment *experiment = builder->wiring->experiment;
@@ -216,6 +238,7 @@ static bool add_run(Builder *builder, GHashTable *names, GError **error)
     if (!choose_model(builder, error))
         return draft_blame(draft, error);
     choose_proportions(builder);
+    warn_if_twin(builder);
     for (guint i = 0; i < draft->steps->len; i++)
         warn_of_step(builder->plan, draft->steps->pdata[i]);
     return true;
@@ -243,7 +266,8 @@ bool list_runs(Plan *plan, const Wiring *wiring, GError **error)
     g_autoptr(GHashTable) staged = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) listed = g_ptr_array_new();
-    Builder builder = {plan, wiring, .staged = staged, .listed = listed};
+    g_autoptr(GHashTable) works = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Builder builder = {plan, wiring, .staged = staged, .works = works, .listed = listed};
     find_axes_and_nodes(&builder);
     for (guint i = 0; i < wiring->drafts->len; i++) {
         builder.draft = wiring->drafts->pdata[i];

@@ -90,15 +90,22 @@ static bool check_stage(const Tree *name, const Tree *stage, GError **error)
 {
     if (!check_stage_name(name, error))
         return false;
+    if (stage->kind == TREE_SCALAR && tree_is(name, "use"))
+        return fault_at(name, error,
+                        "'use' belongs inside a stage, as in STAGE: {use: PLUGIN}; name the stage, "
+                        "or check the indentation");
     if (!tree_is_null(stage) && stage->kind != TREE_MAP)
         return fault_at(stage, error,
-                        "'%s' stands for a stage here, which takes a map, as in {use: PLUGIN}; a "
-                        "param goes under 'params'",
+                        "'%s' stands for a stage here, so it takes a map, as in {use: PLUGIN}, or "
+                        "null to remove it; a param goes under 'params'",
                         name->text);
     const Tree *after = tree_get(stage, "after");
     if (after && after->kind != TREE_SCALAR)
         return fault_wrong(after, error, "'after'", "the name of a stage");
-    return require_map(tree_get(stage, "in"), "'in'", error);
+    const Tree *in = tree_get(stage, "in");
+    if (!tree_is_null(in) && in->kind != TREE_MAP)
+        return fault_wrong(in, error, "'in'", "a map, as in {PORT: STAGE}");
+    return true;
 }
 
 bool change_check(const Tree *change, const char *what, GError **error)

@@ -108,6 +108,9 @@ static bool read_axis(Experiment *experiment, const Tree *key, const Tree *given
         const Tree *name = axis->named ? shown->keys[i] : shown->items[i];
         const Tree *change =
             axis->named ? values->items[i] : change_for(experiment, key, values->items[i]);
+        if (axis->named && change->kind == TREE_LIST)
+            return fault_at(change, error, "to sweep a stage's parameter, write '%s.%s: [...]'",
+                            key->text, name->text);
         if (!add_value(axis, name, value_label(experiment->arena, name), change, error))
             return false;
     }

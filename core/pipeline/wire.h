@@ -49,8 +49,8 @@ Draft *find_sibling(const Experiment *experiment, const GPtrArray *drafts, const
 char *advise_on_form(const Registry *registry, const Node *source, KedgeType given,
                      const Plugin *reader);
 
-/* What to do when no stage gives a value for `port`. */
-char *advise_on_missing(const Registry *registry, const KedgePort *port);
+/* What to do when the stages before give values of the types `at_hand`, but none for `port`. */
+char *advise_on_missing(const Registry *registry, const KedgePort *port, unsigned at_hand);
 
 /* list_runs.c */
 

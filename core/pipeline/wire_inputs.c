@@ -103,7 +103,17 @@ static Source find_nearest(Draft *draft, const Step *step, const KedgePort *inpu
     return (Source){0};
 }
 
-static bool refuse_unwired(const Wiring *wiring, const Step *step, int i, GError **error)
+static unsigned types_before(const Draft *draft, const Step *step)
+{
+    unsigned types = 0;
+    for (Step *const *earlier = (Step *const *)draft->steps->pdata; *earlier != step; earlier++)
+        for (const KedgePort *port = (*earlier)->plugin->descriptor.outputs; port->types; port++)
+            types |= port->types;
+    return types;
+}
+
+static bool refuse_unwired(const Wiring *wiring, const Draft *draft, const Step *step, int i,
+                           GError **error)
 {
     const KedgePlugin *plugin = &step->plugin->descriptor;
     const KedgePort *input = &plugin->inputs[i];
@@ -111,7 +121,7 @@ static bool refuse_unwired(const Wiring *wiring, const Step *step, int i, GError
         return fault_at(step->in[i] ? step->in[i] : step->use, error,
                         "the input '%s' of %s must be wired by hand; add 'in: {%s: STAGE}'",
                         input->name, plugin->name, input->name);
-    g_autofree char *advice = advise_on_missing(wiring->registry, input);
+    g_autofree char *advice = advise_on_missing(wiring->registry, input, types_before(draft, step));
     return fault_at(step->use, error, "no stage before '%s' gives %s its input '%s'; %s",
                     step->name->text, plugin->name, input->name, advice);
 }
@@ -129,7 +139,7 @@ bool find_sources(const Wiring *wiring, Draft *draft, const Step *step, Source *
         if (!step->in[i] && !(inputs[i].flags & KEDGE_PORT_BY_HAND))
             sources[i] = find_nearest(draft, step, &inputs[i], sources);
         if (!sources[i].step && !(inputs[i].flags & KEDGE_PORT_OPTIONAL))
-            return refuse_unwired(wiring, step, i, error);
+            return refuse_unwired(wiring, draft, step, i, error);
     }
     return true;
 }

@@ -66,7 +66,7 @@ int param_choice(const KedgeParam *param, const char *text)
 char *tree_to_path(const Tree *scalar)
 {
     if (g_str_has_prefix(scalar->text, "~/"))
-        return g_build_filename(g_get_home_dir(), scalar->text + 2, NULL);
+        return g_canonicalize_filename(scalar->text + 2, g_get_home_dir());
     return g_canonicalize_filename(scalar->text, scalar->origin.folder);
 }
 
@@ -80,7 +80,13 @@ static void *refuse(const Check *check, const Tree *value)
 {
     g_autofree char *name = g_strdup_printf("'%s'", check->param->name);
     g_autofree char *wanted = param_describe(check->param);
-    return fault_wrong(value, check->error, name, wanted);
+    fault_wrong(value, check->error, name, wanted);
+    const bool takes_lists = check->param->type == KEDGE_PARAM_TYPE_LIST ||
+                             check->param->type == KEDGE_PARAM_TYPE_GROUPS ||
+                             check->param->type == KEDGE_PARAM_TYPE_WORDS;
+    if (value->kind == TREE_LIST && !takes_lists)
+        fault_append(check->error, "; to try several values, list them under 'sweep'");
+    return NULL;
 }
 
 static const Tree *canonical(const Check *check, const Tree *place, const char *text)
@@ -134,9 +140,13 @@ static const Tree *check_choice(const Check *check, const Tree *value)
     if (param_choice(check->param, value->text) >= 0)
         return value;
     g_autoptr(GPtrArray) choices = names_split(check->param->choices);
-    g_autofree char *wanted = param_describe(check->param);
-    return fault_unknown(value, choices, check->error, "'%s' takes %s, not '%s'",
-                         check->param->name, wanted, value->text);
+    const char *nearest = names_nearest(choices, value->text);
+    refuse(check, value);
+    if (nearest)
+        fault_append(check->error, "; did you mean '%s'?", nearest);
+    else if (check->param->type == KEDGE_PARAM_TYPE_WORDS)
+        fault_append(check->error, "; write words as a list, as in [%s]", value->text);
+    return NULL;
 }
 
 static const Tree *check_path(const Check *check, const Tree *value)

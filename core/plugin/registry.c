@@ -1,7 +1,8 @@
 #include "plugin/registry.h"
 
-#include "base/names.h"
+#include "base/strings.h"
 #include "plugin/descriptor.h"
+#include "yaml/fault.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -25,11 +26,6 @@ static Registry *registry_new_empty(void)
     registry->plugins = g_ptr_array_new_with_free_func((GDestroyNotify)kedge_unref);
     registry->refusals = g_ptr_array_new_with_free_func(g_free);
     return registry;
-}
-
-static int compare_texts(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 static int compare_plugins(const void *a, const void *b)
@@ -62,7 +58,7 @@ static GPtrArray *list_folder(const char *folder)
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     for (const char *name; entries && (name = g_dir_read_name(entries));)
         g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-    g_ptr_array_sort(paths, compare_texts);
+    g_ptr_array_sort(paths, compare_strings);
     return paths;
 }
 
@@ -145,24 +141,49 @@ const GPtrArray *registry_refusals(const Registry *registry)
     return registry->refusals;
 }
 
-static void fail_unknown(const Registry *registry, const char *name, GError **error)
+/* "ap" of "rectify.ap", and of "ap". */
+static const char *method_of(const char *name)
+{
+    const char *dot = strchr(name, '.');
+    return dot ? dot + 1 : name;
+}
+
+static const char *nearest_plugin(const Registry *registry, const char *typed)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < registry->plugins->len; i++) {
-        const Plugin *plugin = registry->plugins->pdata[i];
-        g_ptr_array_add(names, (char *)plugin->descriptor.name);
+        const char *name = ((const Plugin *)registry->plugins->pdata[i])->descriptor.name;
+        if (g_str_equal(method_of(name), typed))
+            return name;
+        g_ptr_array_add(names, (char *)name);
     }
-    const char *nearest = names_nearest(names, name);
-    g_autoptr(GString) message = g_string_new(NULL);
-    g_string_printf(message, "unknown plugin '%s'", name);
-    if (nearest)
-        g_string_append_printf(message, "; did you mean '%s'?", nearest);
-    g_string_append(message, "\n  'kedge plugins' lists them. One of your own needs "
-                             "'plugins: [FILE.so]' in the pipeline file, or KEDGE_PLUGIN_PATH");
+    return names_nearest(names, typed);
+}
+
+/* Why the file METHOD.so did not load, which is how plugins' files are named; or NULL. */
+static const char *refusal_of(const Registry *registry, const char *name)
+{
+    g_autofree char *file = g_strconcat("/", method_of(name), ".so: ", NULL);
     for (guint i = 0; i < registry->refusals->len; i++)
-        g_string_append_printf(message, "\n  not loaded: %s",
-                               (const char *)registry->refusals->pdata[i]);
-    descriptor_fault(error, "%s", message->str);
+        if (strstr(registry->refusals->pdata[i], file))
+            return registry->refusals->pdata[i];
+    return NULL;
+}
+
+static void fail_unknown(const Registry *registry, const char *name, GError **error)
+{
+    const char *refusal = refusal_of(registry, name), *nearest = nearest_plugin(registry, name);
+    if (refusal) {
+        descriptor_fault(error, "%s is not loaded: %s", name, refusal);
+        return;
+    }
+    descriptor_fault(error, "unknown plugin '%s'", name);
+    if (nearest)
+        fault_append(error, "; did you mean '%s'?", nearest);
+    fault_append(error, "\n  'kedge plugins' lists them; for your own, add 'plugins: [FILE.so]' to "
+                        "the pipeline file");
+    for (guint i = 0; i < registry->refusals->len; i++)
+        fault_append(error, "\n  not loaded: %s", (const char *)registry->refusals->pdata[i]);
 }
 
 const Plugin *registry_find(const Registry *registry, const char *name, GError **error)

@@ -23,6 +23,20 @@ void *fault_at(const Tree *tree, GError **error, const char *format, ...)
     return NULL;
 }
 
+void *fault_append(GError **error, const char *format, ...)
+{
+    if (!error || !*error)
+        return NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *more = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *shown = printable(more);
+    g_autoptr(GError) fault = g_steal_pointer(error);
+    g_set_error(error, fault->domain, fault->code, "%s%s", fault->message, shown);
+    return NULL;
+}
+
 void *fault_wrong(const Tree *tree, GError **error, const char *what, const char *wanted)
 {
     if (tree_is_null(tree))

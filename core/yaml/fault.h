@@ -10,6 +10,9 @@ char *fault_place(const Tree *tree);
 
 void *fault_at(const Tree *tree, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* Adds to the end of the fault that is set, if one is. */
+void *fault_append(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* "WHAT takes WANTED, not" what `tree` is. */
 void *fault_wrong(const Tree *tree, GError **error, const char *what, const char *wanted);
 

@@ -51,6 +51,9 @@ static const char *syntax_advice(const Reader *reader, yaml_mark_t mark)
     const char *end = at + reader->length;
     for (size_t i = 0; i < mark.index && at < end; i++)
         at = g_utf8_next_char(at);
+    if (g_strcmp0(reader->parser.context, "while scanning an alias") == 0 ||
+        (at < end && strchr("@`%", *at)))
+        return "put quotes around a value that starts with one of * @ ` %";
     if (at < end && *at == '\t')
         return "indent with spaces, not tabs";
     if (at < end && at > reader->yaml && at[-1] == '$' && *at == '{')
@@ -195,8 +198,8 @@ static const Tree *build_list(Reader *reader, const Tree *place, const GPtrArray
     return list;
 }
 
-/* Between braces, YAML takes `a:1` or `a=1` for a key without a value. */
-static bool check_colons(Reader *reader, const GPtrArray *children)
+/* Between braces, YAML takes `a:1`, `a=1` and the end of `a: 2,000` for keys without a value. */
+static bool check_bare_keys(Reader *reader, const GPtrArray *children)
 {
     for (guint i = 0; i < children->len; i += 2) {
         const Tree *key = children->pdata[i], *value = children->pdata[i + 1];
@@ -207,6 +210,10 @@ static bool check_colons(Reader *reader, const GPtrArray *children)
             return fault_at(key, reader->error,
                             "a key is followed by a colon and a space; write '%.*s: %s'",
                             (int)(sign - key->text), key->text, sign + 1);
+        if (bare && i > 0 && g_ascii_isdigit(*key->text))
+            return fault_at(key, reader->error,
+                            "the comma before this ends a value; write a number as 2000 or 0.5, "
+                            "and a list as [5, 10]");
     }
     return true;
 }
@@ -229,7 +236,7 @@ static bool read_collection(Reader *reader, const Tree *place, int depth, Parsed
         parsed->bytes += child.bytes;
         parsed->height = MAX(parsed->height, child.height + 1);
     }
-    if (braces && !check_colons(reader, children))
+    if (braces && !check_bare_keys(reader, children))
         return false;
     parsed->tree = (is_map ? build_map : build_list)(reader, place, children);
     return parsed->tree != NULL;

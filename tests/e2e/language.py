@@ -81,6 +81,15 @@ def a_result_that_nothing_reads_or_saves_gets_a_warning():
 
 
 @test
+def a_variant_that_does_what_another_does_gets_a_warning():
+    variants = STAGES + "variants:\n  a: {}\n  b: {rectify: {iterations: 5}}\n"
+    assert check(variants + "sweep: {topics: [2, 3]}").stderr == ""
+    assert check(variants + "sweep: {rectify.iterations: [2, 3]}").stderr == (
+        "warning: p.yaml:9:6: this variant does just what 'a' does; change it, or remove it\n"
+    )
+
+
+@test
 def a_sibling_differs_only_as_stated():
     sweep = "sweep: {topics: [2, 3], read.documents: [100, 200]}\n"
     runs = plan(STAGES + MATCH % "variant: ap, at: {read.documents: 2e2}" + VARIANTS + sweep)
@@ -108,6 +117,8 @@ def only_keeps_variants_and_borrows_what_they_read():
 def only_passes_over_faults_in_the_other_variants():
     pipeline = STAGES + "variants: {good: {}, bad: {rectify: {use: rectify.absent}}}"
     assert list(plan(pipeline, "--only", "good")) == ["good"]
+    reads_it = pipeline.replace("variants", MATCH % "variant: bad" + "variants")
+    assert "unknown plugin 'rectify.absent'" in fault(reads_it, "--only", "good")
 
 
 @test
@@ -252,6 +263,7 @@ def relative_paths_start_where_they_are_written():
         in only_run(pipeline, "--set=read.vocabulary=$d", "--set=read.path=y", name="sub/p")["read"]
     )
     assert 'path="-"' in only_run(pipeline, "--set=d=-", "--set=read.path=$d")["read"]
+    assert "path=/h/x" in only_run(pipeline, "--set=d=~/.", env={"HOME": "/h"})["read"]
     assert f"{here}/data/x does not exist" in check(pipeline).stderr
 
 

@@ -68,6 +68,8 @@ def a_file_that_is_no_plugin_is_named_and_stops_only_its_users():
     assert check(STAGES, env=path).stderr == ""
     said = check(STAGES + "plugins: gone.so", "--trust").stderr
     assert "gone.so: No such file or directory; build it" in said
+    said = fault(ECHO + "plugins: echo.so", "--trust")
+    assert said.startswith(f"p.yaml:1:22: eval.echo is not loaded: {Path.cwd()}/echo.so: No such")
 
 
 @cases(
