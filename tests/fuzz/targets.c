@@ -221,9 +221,10 @@ static const Target targets[] = {
     {"vocabulary", "features.tsv", run_stages,
      "words: {use: read.ldac, path: counts.ldac, vocabulary: features.tsv, ids: features.tsv},"
      "genes: {use: read.mtx, path: counts.mtx, vocabulary: features.tsv}"},
+    /* Languages without a stop list, since loading one takes most of the time. */
     {"tokenize", "input", run_stages,
-     READ("read.text") ", plain: {use: prep.tokenize}, rich: {use: prep.tokenize, stem: true, "
-                       "urls: true, numbers: true, phrases: true, min_phrase_count: 2, chunk: 9}"},
+     READ("read.text") ", plain: {use: prep.tokenize, language: other}, rich: {use: prep.tokenize, "
+                       "language: finnish, stem: true, urls: true, numbers: true, chunk: 9}"},
     {"stopwords", "input", run_stages,
      "read: {use: read.ldac, path: counts.ldac}, curate: {use: prep.curate, stopwords: input}"},
     {"weights", RUN "topics.tsv", run_stages, "read: {use: read.model, path: " RUN "topics.tsv}"},
