@@ -253,7 +253,7 @@ static void read_documents(KedgeContext *context, const void *data, KedgeDocumen
 static bool run(KedgeContext *context, const void *data)
 {
     const Options *options = data;
-    g_autoptr(GRegex) separator = compile_separator(context, options);
+    G_GNUC_UNUSED g_autoptr(GRegex) checked_early = compile_separator(context, options);
     return kedge_output(context, "text", kedge_text_new(read_documents, options));
 }
 
