@@ -70,9 +70,6 @@ runs:
         iterations: 5
         alpha: 0.1
         beta: 0.03
-        word_discount: 1
-        document_discount: 1
-        momentum: 0
         coherence: 0
       infer:
         use: infer.em
@@ -143,9 +140,6 @@ runs:
         iterations: 5
         alpha: 0.1
         beta: 0.03
-        word_discount: 1
-        document_discount: 1
-        momentum: 0
         coherence: 0
       infer:
         use: infer.em
