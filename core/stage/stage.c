@@ -1,6 +1,7 @@
 #include "stage/stage.h"
 
 #include "base/consensus.h"
+#include "base/names.h"
 #include "io/output.h"
 #include "stage/contract.h"
 #include "values/value.h"
@@ -40,13 +41,22 @@ static void hear_progress(void *owner, int64_t done, int64_t total)
         call->listener->progress(call->owner, done, total);
 }
 
+/* For g_free(). */
+static char *describe_unknown_port(const KedgePort *ports, const char *port)
+{
+    g_autoptr(GPtrArray) names = ports_names(ports);
+    g_autofree char *advice = names_advice(names, port);
+    return g_strdup_printf("'%s', which it does not declare; %s", port,
+                           advice ? advice : "add it to KEDGE_PLUGIN");
+}
+
 const void *kedge_input(KedgeContext *context, const char *port)
 {
     const StageCall *call = ((const Running *)context_owner(context))->call;
     const KedgePlugin *plugin = &call->plugin->descriptor;
     const int position = ports_find(plugin->inputs, port);
     if (position < 0)
-        g_error("%s reads the input '%s', which it does not declare", plugin->name, port);
+        g_error("%s reads the input %s", plugin->name, describe_unknown_port(plugin->inputs, port));
     return call->inputs[position];
 }
 
@@ -54,10 +64,12 @@ bool kedge_output(KedgeContext *context, const char *port, void *value)
 {
     const Running *running = context_owner(context);
     kedge_auto void *given = value;
-    const int position = ports_find(running->call->plugin->descriptor.outputs, port);
-    if (position < 0)
-        return kedge_fail(context, "the plugin sets the output '%s', which it does not declare",
-                          port);
+    const KedgePort *ports = running->call->plugin->descriptor.outputs;
+    const int position = ports_find(ports, port);
+    if (position < 0) {
+        g_autofree char *unknown = describe_unknown_port(ports, port);
+        return kedge_fail(context, "the plugin sets the output %s", unknown);
+    }
     if (given && contract_check_output(context, running->call, position, given)) {
         g_ptr_array_add(running->guards, kedge_ref(given));
         kedge_unref(running->outputs->pdata[position]);

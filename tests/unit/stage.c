@@ -78,6 +78,11 @@ static bool wrong_port(KedgeContext *context)
     return kedge_output(context, "result", cooccurrence(context, false, TOPICS));
 }
 
+static bool wrong_input(KedgeContext *context)
+{
+    return kedge_input(context, "modle") && finish(context);
+}
+
 static bool no_output(KedgeContext *context)
 {
     return give(context, NULL);
@@ -173,6 +178,19 @@ static void test_breach(const void *data)
     g_assert_nonnull(strstr(record->error->message, chosen->complaint));
 }
 
+static void test_wrong_input(void)
+{
+    static const Case chosen = {.body = wrong_input};
+    GPtrArray *outputs = NULL;
+    if (g_test_subprocess()) {
+        run_case(&chosen, &outputs);
+        return;
+    }
+    g_test_trap_subprocess(NULL, 0, 0);
+    g_test_trap_assert_failed();
+    g_test_trap_assert_stderr("*test.case reads the input 'modle'*did you mean 'model'?*");
+}
+
 int main(int argc, char **argv)
 {
     static const Case breaches[] = {
@@ -181,7 +199,7 @@ int main(int argc, char **argv)
         {"/stage/wrong-shape", wrong_shape, "'lowrank' has the wrong shape"},
         {"/stage/unfit-word", unfit_word, "has the word \"two\\nlines\""},
         {"/stage/released-output", released_output, "released its output 'lowrank'"},
-        {"/stage/wrong-port", wrong_port, "'result', which it does not declare"},
+        {"/stage/wrong-port", wrong_port, "'result', which it does not declare; choose lowrank"},
         {"/stage/no-output", no_output, "did not set its output 'lowrank'"},
         {"/stage/silent-failure", silent_failure, "without saying why"},
         {"/stage/ignored-failure", ignored_failure, "overlooked"},
@@ -193,6 +211,7 @@ int main(int argc, char **argv)
     };
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/stage/sound", test_sound);
+    g_test_add_func("/stage/wrong-input", test_wrong_input);
     for (size_t i = 0; i < G_N_ELEMENTS(breaches); i++)
         g_test_add_data_func(breaches[i].name, &breaches[i], test_breach);
     return g_test_run();
