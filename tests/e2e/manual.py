@@ -47,6 +47,14 @@ def script(page):
     )
 
 
+def programs():
+    """Holds kedge alone. make would take a folder of the build for the program of that name."""
+    folder = Path(".programs").resolve()
+    folder.mkdir()
+    (folder / "kedge").symlink_to(BUILD / "kedge")
+    return folder
+
+
 def follow(page):
     for name, make in INPUTS.items():
         if name in page:
@@ -54,7 +62,7 @@ def follow(page):
     Path("build").symlink_to(BUILD)
     Path("pipelines").symlink_to(ROOT / "pipelines")
     environment = {key: value for key, value in os.environ.items() if not key.startswith("MAKE")}
-    environment["PATH"] = f"{BUILD}:{Path(sys.executable).parent}:{environment['PATH']}"
+    environment["PATH"] = f"{programs()}:{Path(sys.executable).parent}:{environment['PATH']}"
     return subprocess.run(
         ["bash", "-e", "-o", "pipefail", "-c", script(page)],
         env=environment,
