@@ -27,6 +27,12 @@ def machine() -> str:
     return f"{len(os.sched_getaffinity(0))} cores of {model[1] if model else platform.machine()}"
 
 
+def share_blas_kernels() -> None:
+    """kedge mends OpenBLAS's choice on a processor that it does not know, so the peers must too."""
+    if chosen := re.search(r"BLAS kernels: (\w+)", bench.kedge("--version").output):
+        os.environ.setdefault("OPENBLAS_CORETYPE", chosen[1])
+
+
 def write_section(name: str, section: str) -> Path:
     opening, closing = f"<!-- {name} -->\n", f"<!-- end of {name} -->\n"
     pages = sorted(PERFORMANCE.parent.glob("*.md"))
@@ -58,6 +64,7 @@ def main() -> None:
         parser.error(f"no benchmark is called {min(unknown)}; choose from {', '.join(known)}")
 
     install.debian_packages()
+    share_blas_kernels()
     if failed := [name for name in options.names or known if not publish(name, options.arguments)]:
         sys.exit(f"failed, and left as it was in the manual: {', '.join(failed)}")
 
