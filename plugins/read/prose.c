@@ -14,7 +14,7 @@ bool is_mail_header(const char *line)
 
 bool is_markup(const char *head)
 {
-    static const char start[] = "(?i)<(\\?xml|!doctype|html|[a-z][^<>\\n]*+>\\s*+\\n\\s*+<)";
+    static const char start[] = "(?i)<(\\?xml|!doctype|html|[a-z][^<>\\n]*+>[ \\t]*+\\n\\s*+<)";
     head = skip_spaces(head);
     return *head == '<' && g_regex_match_simple(start, head, G_REGEX_RAW | G_REGEX_ANCHORED, 0);
 }

@@ -141,6 +141,8 @@ def one_file_of_markup_needs_a_separator():
     write("in/a.xml", "<?xml version='1.0'?>\n<all>\n" + "".join(posts))
     assert_refused(choose("in/a.xml"), "is XML or HTML", r"set 'separator' to '<post\b'")
     assert read_with(text("in/a.xml", r"separator: '<post\b', skip: 2"))["text"] == posts
+    undeclared = write("undeclared.xml", "<all>\n" + "".join(posts))
+    assert_refused(choose(undeclared), "is XML or HTML")
     assert_refused(choose(write("in/b", "<!DOCTYPE html><p>one")), "set 'split'")
     assert read("in")["id"] == ["a.xml", "b"]
     assert len(read(write("lines", "<p>one</p>\n<p>two</p>\n")).documents) == 2
