@@ -120,23 +120,27 @@ static int find_names(const Sample *sample, const char *const *expected)
 }
 
 /* Whether a row under the names holds more of them, such as questions or units. It has words or
- * gaps in several columns where every other row has a number, a date or an id, and data in none. */
+ * gaps in several columns where every other row has a number, a date or an id, and data in none.
+ * Gaps tell nothing in a row that has a text where the others have theirs. */
 static bool continues_header(const Sample *sample, guint row)
 {
     const int rows_under = (int)sample->rows->len - (int)row - 1;
     if (rows_under < FEWEST_ROWS_UNDER)
         return false;
-    int votes = 0;
+    int words = 0, gaps = 0;
+    bool has_text = false;
     for (int column = 0; column < MIN(sample->width, VOTING_COLUMNS); column++) {
         const char *cell = sample_cell(sample, row, column);
         const Profile under = sample_profile(sample, row + 1, column);
+        has_text |= count_words(cell) >= 4 && under.words >= 4 && 2 * under.distinct > under.filled;
         if (under.filled < rows_under || under.with_digits < 1 || under.words >= 4)
             continue;
         if (has_digit(cell) && count_words(cell) <= under.words + 2)
             return false;
-        votes += is_missing(cell) ? 1 : 2;
+        words += !is_missing(cell);
+        gaps += !*cell; /* "NA" and its like are written only for data */
     }
-    return votes >= 4;
+    return 2 * words + (has_text ? 0 : gaps) >= 4;
 }
 
 /* Qualtrics ends a header of three rows with its own ids of the columns, and SurveyMonkey one of

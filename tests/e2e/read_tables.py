@@ -137,6 +137,17 @@ def a_gap_in_the_first_row_of_data_is_no_header():
 
 
 @cases(
+    ("gaps", ["", "", "", "", "the first answer of all"]),
+    ("NA", ["NA", "NA", "NA", "NA", "fine"]),
+    ("a word and gaps", ["unknown", "", "", "", "the first answer of all"]),
+)
+def a_first_row_without_its_numbers_is_data(_, first):
+    rows = [first, *([n, 2000 + n, 5, n % 2, f"the talks of week {n}"] for n in range(9))]
+    write("in.csv", table([["stars", "year", "price", "votes", "text"], *rows]))
+    assert read("in.csv")["text"] == [row[-1] for row in rows]
+
+
+@cases(
     ("a sentence", "Great!", 0, True, ""),
     ("as short as others", "Great", 4, True, "for data"),
     ("shorter than all", "Great", 0, False, "for a header"),
