@@ -185,6 +185,13 @@ static bool run(KedgeContext *context, const void *data)
     return items_output(counts, counts->rows);
 }
 
+/* However few: the gaps between the comments of a survey would pass for zeros. */
+static bool holds_texts(const Layout *layout, int column, Tally tally)
+{
+    return tally.others > tally.ones + tally.counts &&
+           (layout->profiles[column].words > 3 || is_one_of(layout->names[column], TEXT_NAMES));
+}
+
 /* Most columns hold counts, of which many are 0, and many of the rest 1. None holds texts. */
 static int probe(const KedgeProbe *input, GHashTable *settings G_GNUC_UNUSED)
 {
@@ -195,13 +202,12 @@ static int probe(const KedgeProbe *input, GHashTable *settings G_GNUC_UNUSED)
     int items = 0;
     for (int column = 0; column < layout->used_width; column++) {
         const Tally tally = tally_column(layout, column);
+        if (holds_texts(layout, column, tally))
+            return 0;
         if (holds_item(tally)) {
             items++;
             all =
                 (Tally){all.zeros + tally.zeros, all.ones + tally.ones, all.counts + tally.counts};
-        } else if (layout->profiles[column].words > 3 ||
-                   is_one_of(layout->names[column], TEXT_NAMES)) {
-            return 0;
         }
     }
     const bool fits = items >= FEWEST_ITEMS && 2 * items > layout->used_width &&

@@ -147,6 +147,13 @@ def a_first_row_without_its_numbers_is_data(_, first):
     assert read("in.csv")["text"] == [row[-1] for row in rows]
 
 
+@test
+def a_few_comments_among_ticks_are_the_documents():
+    comments = ["" if n % 20 else f"the talks of week {n}" for n in range(60)]
+    rows = [[n % 2, n // 2 % 2, n // 4 % 2, comment] for n, comment in enumerate(comments)]
+    assert read(write("in.csv", table([["a", "b", "c", "why"], *rows])))["text"] == comments
+
+
 @cases(
     ("a sentence", "Great!", 0, True, ""),
     ("as short as others", "Great", 4, True, "for data"),
