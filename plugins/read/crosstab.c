@@ -30,6 +30,9 @@ enum { FEWEST_ITEMS = 3, FEW_ROWS = 5, MANY_ROWS = 20, LISTED_NAMES = 200 /* byt
 /* What a column is, if it is not the item of that number. */
 enum { IGNORED = -1, METADATA = -2 };
 
+/* What spreadsheets and pandas call the row and the column of sums. */
+static const char sum_names[] = "total|totals|grand total|sum|all";
+
 /* The count that a mark stands for, or -1 if the cell is none. */
 static int mark_value(const char *cell)
 {
@@ -65,6 +68,19 @@ static bool holds_item(Tally tally)
            (tally.zeros > 0 || tally.counts == 0 || tally.ones + tally.counts < MANY_ROWS);
 }
 
+/* The name alone will not do, since it may be a word like any other. */
+static bool holds_sums(const Layout *layout, int column, Tally tally)
+{
+    return column == layout->used_width - 1 && is_one_of(layout->names[column], sum_names) &&
+           tally.counts > tally.zeros + tally.ones;
+}
+
+static bool seems_metadata(const Layout *layout, int column)
+{
+    const Tally tally = tally_column(layout, column);
+    return !holds_item(tally) || holds_sums(layout, column, tally);
+}
+
 /* Only the first column is looked at, since "id" may be a word like any other. */
 static int guess_id(const Layout *layout)
 {
@@ -95,7 +111,7 @@ static int32_t *find_roles(Counts *counts, const Table *table, int id, const cha
     for (int column = 0; column < layout->width && kedge_ok(table->context); column++) {
         if (column == id || column >= layout->used_width)
             roles[column] = IGNORED;
-        else if (metadata ? roles[column] == METADATA : !holds_item(tally_column(layout, column)))
+        else if (metadata ? roles[column] == METADATA : seems_metadata(layout, column))
             roles[column] = METADATA;
         else
             roles[column] = item_column(counts, layout->names[column]);
@@ -144,6 +160,13 @@ static void read_rows(Counts *counts, Table *table, int id, const int32_t *roles
     while (table_next(table)) {
         if (!kedge_source_in_share(counts->source))
             continue;
+        const char *label = id < 0 ? "" : record_cell(table->record, id);
+        if (is_one_of(label, sum_names)) {
+            kedge_warn(table->context,
+                       "%s: left out the row '%s' as one of sums; rename it if it is not",
+                       kedge_source_file_path(table->source), label);
+            continue;
+        }
         g_array_set_size(fields, 0);
         for (int column = 0; column < layout->width; column++) {
             const char *name = layout->names[column], *cell = record_cell(table->record, column);
@@ -152,7 +175,7 @@ static void read_rows(Counts *counts, Table *table, int id, const int32_t *roles
             else if (roles[column] != IGNORED && !add_cell(counts, roles[column], name, cell))
                 return;
         }
-        items_end_row(counts, id < 0 ? "" : record_cell(table->record, id), fields);
+        items_end_row(counts, label, fields);
     }
 }
 

@@ -138,6 +138,21 @@ def a_crosstab_holds_counts_and_its_faults_are_named():
         assert_refused(choose("in.csv"), f"in.csv:32: {message}")
 
 
+@cases("Total", "Grand Total", "All")
+def the_sums_of_a_crosstab_are_no_basket_and_no_item(label):
+    rows = [[*row, sum(row)] for row in [*marked(1, 0)[1:], [0] * len(GOODS)]]
+    sums = [label, *map(sum, zip(*rows, strict=True))]
+    reading = read(write("in.csv", table([["order", *GOODS, label], *with_ids(rows), sums])))
+    assert reading["id"] == IDS and reading.words == GOODS
+    assert f"left out the row '{label}'" in reading.said
+
+
+@test
+def a_last_column_may_be_the_word_total():
+    words = [*GOODS[1:], "total"]
+    assert read(write("in.csv", table([words, *marked(1, 0)]))).words == words
+
+
 @cases(
     ("one item", table(BASKETS), "whole milk\n"),
     ("one-hot", table([GOODS, *marked(1, 0)]), "tea,whole milk\n0,1\n"),
