@@ -135,7 +135,7 @@ static bool add_event(Reader *reader, const Record *record)
 {
     Counts *counts = reader->counts;
     const Roles roles = reader->roles;
-    const bool placed = *record_cell(record, roles.document);
+    const bool placed = !is_missing(record_cell(record, roles.document));
     const int32_t item = placed ? item_column(counts, record_cell(record, roles.item)) : -1;
     if (item < 0) {
         reader->incomplete++;

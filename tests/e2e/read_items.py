@@ -207,6 +207,13 @@ def order_lines_count_once_and_go_by_the_names_of_products():
     assert read("in.csv")["counts"] == [{"tea": 2, "jam": 1}, {"jam": 1, "tea": 1}]
 
 
+@cases("NA", "NULL")
+def events_of_unknown_users_make_no_document(missing):
+    rows = [("user", "item", "count"), *EVENTS, (missing, "tea", 1), (missing, "jam", 1)]
+    reading = read(write("in.csv", table(rows)))
+    assert reading["id"] == ["u2", "u1"] and "left out 2 rows" in reading.said
+
+
 @test
 def bad_events_are_refused():
     write("in.csv", "user,item,count\na,b,1\na,c,-2\n")
