@@ -52,13 +52,16 @@ static int find_named(const Layout *layout, const char *names)
     return -1;
 }
 
-/* Order lines often give a product both by code and by name, and only names make readable topics.
- */
+static bool holds_goods(const Layout *layout, int column)
+{
+    return column >= 0 && is_named_after(layout->names[column], "item|product|sku|stock");
+}
+
+/* Order lines often give a product by code and by name, and only names make readable topics. */
 static int find_item(const Layout *layout)
 {
-    static const char goods[] = "item|product|sku|stock";
     const int item = find_named(layout, ITEM_NAMES);
-    if (item < 0 || !is_named_after(layout->names[item], goods))
+    if (!holds_goods(layout, item))
         return item;
     const bool coded =
         g_regex_match_simple("(?i)(id|no|number|code|sku)$", layout->names[item], 0, 0);
@@ -75,6 +78,9 @@ static Roles guess_roles(const Layout *layout)
 {
     Roles roles = {find_named(layout, DOCUMENT_NAMES), find_item(layout),
                    find_named(layout, COUNT_NAMES)};
+    if (roles.count >= 0 && holds_goods(layout, roles.item) &&
+        is_named_after(layout->names[roles.count], "weight"))
+        roles.count = -1; /* in grams */
     if (roles.document < 0)
         roles.document = roles.item == 0;
     if (roles.item < 0)

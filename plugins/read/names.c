@@ -13,7 +13,7 @@ bool is_named_after(const char *cell, const char *names)
         stem[length] = cell[length];
         const char *rest = cell + length + 1;
         rest += strspn(rest, "_-. ");
-        if ((!*rest || is_one_of(rest, "id|no|number|code|name|description")) &&
+        if ((!*rest || is_one_of(rest, "id|#|no|no.|nr|num|number|code|name|description")) &&
             is_one_of(stem, names))
             return true;
     }

@@ -207,6 +207,13 @@ def order_lines_count_once_and_go_by_the_names_of_products():
     assert read("in.csv")["counts"] == [{"tea": 2, "jam": 1}, {"jam": 1, "tea": 1}]
 
 
+@cases("Order #", "Order No.", "order_num")
+def order_lines_go_by_the_order_and_their_weight_is_no_count(order):
+    rows = [("ann", user, item, 250 * count) for user, item, count in EVENTS]
+    reading = read(write("in.csv", table([("Customer", order, "Product", "Weight"), *rows])))
+    assert reading["counts"] == [{"tea": 2, "jam": 1}, {"jam": 1, "tea": 1}]
+
+
 @cases("NA", "NULL")
 def events_of_unknown_users_make_no_document(missing):
     rows = [("user", "item", "count"), *EVENTS, (missing, "tea", 1), (missing, "jam", 1)]
