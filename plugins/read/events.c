@@ -241,6 +241,17 @@ static bool run(KedgeContext *context, const void *options)
     return items_output(reader->counts, kedge_documents_size(reader->counts->documents));
 }
 
+/* Sentences that differ more often than the items do are reviews, and not the items' names. Digits
+ * tell of addresses and dates. */
+static bool holds_texts(const Layout *layout, int column, const Profile *items)
+{
+    const Profile *cells = &layout->profiles[column];
+    if (is_one_of(layout->names[column], TEXT_NAMES) && cells->words > 5)
+        return true;
+    return cells->words >= 4 && cells->with_digits < 0.5 && cells->distinct > items->distinct &&
+           4 * cells->distinct > 3 * cells->filled;
+}
+
 /* Without telling names, documents must come again, and no column may hold more than a name. */
 static int probe(const KedgeProbe *input, GHashTable *settings)
 {
@@ -257,7 +268,7 @@ static int probe(const KedgeProbe *input, GHashTable *settings)
     bool texts = false;
     for (int column = 0; column < layout->width; column++) {
         words = MAX(words, layout->profiles[column].words);
-        texts |= is_one_of(layout->names[column], TEXT_NAMES) && layout->profiles[column].words > 5;
+        texts |= holds_texts(layout, column, items);
     }
 
     const bool of_words = is_named_after(layout->names[roles.item], "word|term|token");

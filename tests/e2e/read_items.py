@@ -214,6 +214,13 @@ def order_lines_go_by_the_order_and_their_weight_is_no_count(order):
     assert reading["counts"] == [{"tea": 2, "jam": 1}, {"jam": 1, "tea": 1}]
 
 
+@cases("review_text", "What went wrong?")
+def short_reviews_beside_users_and_products_are_the_documents(name):
+    texts = [f"{a} was better than {b}" for a in GOODS for b in GOODS]
+    rows = [(f"u{n % 9}", GOODS[n % 7], text) for n, text in enumerate(texts)]
+    assert read(write("in.csv", table([("user_id", "product", name), *rows])))["text"] == texts
+
+
 @cases("NA", "NULL")
 def events_of_unknown_users_make_no_document(missing):
     rows = [("user", "item", "count"), *EVENTS, (missing, "tea", 1), (missing, "jam", 1)]
