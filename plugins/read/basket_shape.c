@@ -93,6 +93,11 @@ static int first_item_heading(const Sample *sample)
     return counts_up && !is_number(sample_cell(sample, 1, column)) ? column : -1;
 }
 
+bool has_item_headings(const Sample *sample)
+{
+    return sample->rows->len > 1 && first_item_heading(sample) >= 0;
+}
+
 /* Numbers wander in tables too, so those must come in rows of uneven length. Words between spaces
  * are text. */
 bool looks_like_baskets(const Sample *sample)
@@ -131,9 +136,11 @@ Margins find_margins(const Sample *sample, Header header)
         const int distinct = sample_profile(sample, 1, 0).distinct;
         return (Margins){true, heading, heading > 0 && distinct == (int)sample->rows->len - 1};
     }
-    const bool given = header == HEADER_PRESENT && sample->rows->len > 0;
-    const bool ids = starts_with_ids(sample, given);
-    return (Margins){given, ids, ids};
+    const bool names_ids =
+        may_have_header && !has_digit(sample_cell(sample, 0, 0)) && starts_with_ids(sample, 1);
+    const bool headed = names_ids || (header == HEADER_PRESENT && sample->rows->len > 0);
+    const bool ids = starts_with_ids(sample, headed);
+    return (Margins){headed, ids, ids};
 }
 
 char *without_brackets(const char *list)

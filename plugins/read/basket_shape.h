@@ -10,6 +10,9 @@ const char *guess_item_separator(const char *lines);
 /* Whether the rows look like baskets, and not like those of a table or like prose. */
 bool looks_like_baskets(const Sample *sample);
 
+/* Whether the first row ends with "Item 1, Item 2, ..." or "items". */
+bool has_item_headings(const Sample *sample);
+
 /* What stands above and before the items, where each line is a basket. */
 typedef struct {
     bool header;

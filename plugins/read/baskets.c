@@ -211,7 +211,7 @@ static bool has_table_header(const Sample *sample)
 {
     for (char **cell = sample_row(sample, 0); *cell; cell++)
         if (is_one_of(*cell, TEXT_NAMES "|" ID_NAMES))
-            return !find_margins(sample, HEADER_AUTO).header;
+            return !has_item_headings(sample);
     return false;
 }
 

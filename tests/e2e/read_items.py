@@ -55,6 +55,7 @@ def baskets_are_known_by_their_content(_, rows, separator):
     ("padded by pandas", table([["", 0, 1, 2, 3], *with_ids(padded(""))]), True),
     ("lines after ids", table(with_ids(BASKETS)), True),
     ("lines after named ids", table([["id", "items"], *with_ids(BASKETS)]), True),
+    ("ids under any header", table([["Ticket", *"ABCD"], *with_ids(padded(""))]), True),
     ("quoted lines", table(listed(",".join)), False),
     ("a column of lists", table([["order", "bought"], *with_ids(listed(", ".join))]), True),
     ("lists after tabs", table(with_ids(listed(",".join)), delimiter="\t"), True),
