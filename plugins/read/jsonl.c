@@ -9,6 +9,8 @@
 /* The records that are held back to choose the fields by. */
 enum { SAMPLE_RECORDS = 100, SAMPLE_BYTES = 4 << 20, MOST_FIELDS = 1000 };
 
+enum { MANY_LISTED = 10 };
+
 typedef struct {
     const char *path;
     const char *const *text;
@@ -193,17 +195,30 @@ static json_t *take_sample(const Reader *reader, JsonRecords *records, json_t *f
     return sample;
 }
 
+/* The parts of an article and a page of an API's results look alike. */
+static void doubt_own_file(const Reader *reader, json_t *record)
+{
+    const size_t listed = json_array_size(wrapped_records(record));
+    if (listed >= MANY_LISTED && strchr(reader->text[0], '.'))
+        kedge_warn(reader->context,
+                   "%s: each file is one document, though this one lists %zu records; if those are "
+                   "the documents, write them as JSON Lines",
+                   kedge_source_file_path(reader->source), listed);
+}
+
 static bool read_file(Reader *reader)
 {
     kedge_auto JsonRecords *records = json_records_new(reader->context, reader->source);
     g_autoptr(json_t) first = json_records_next(records);
     g_autoptr(json_t) sample = take_sample(reader, records, first);
     const size_t size = json_array_size(sample);
-    if (!kedge_ok(reader->context) ||
-        (size > 0 && !reader->text && !choose_fields(reader, sample, first)))
+    const bool choosing = size > 0 && !reader->text;
+    if (!kedge_ok(reader->context) || (choosing && !choose_fields(reader, sample, first)))
         return false;
 
     const bool own_file = size == 1 && !kedge_source_is_single(reader->source);
+    if (choosing && own_file)
+        doubt_own_file(reader, first);
     for (size_t i = 0; i < size && kedge_source_in_share(reader->source); i++)
         if (!pass_on(reader, json_array_get(sample, i),
                      own_file ? kedge_source_file_name(reader->source) : NULL))

@@ -88,4 +88,12 @@ def bad_json_is_refused(_, content, settings, message):
     assert_refused(f"{{use: read.jsonl, path: in.json, {settings}}}", message)
 
 
+@test
+def pages_of_records_in_a_folder_get_a_warning():
+    for page in "ab":
+        write(f"in/{page}.json", json.dumps({"data": [{"text": "some words"}] * 20, "next": page}))
+    reading = read("in")
+    assert reading["id"] == ["a.json", "b.json"] and "lists 20 records" in reading.said
+
+
 main()
