@@ -1,5 +1,7 @@
 #include "curation.h"
 
+#include "recipe.h"
+
 enum { EXAMPLES = 3 };
 
 static const struct {
@@ -10,13 +12,12 @@ static const struct {
 } steps[FATES] = {
     [KEPT] = {"kept"},
     [STOP_WORD] = {"stop_words", "a stop word", "as stop words", "`stopwords`"},
-    [RARE] = {"rare", "a word in too few documents", "as too rare", "`min_documents`"},
-    [COMMON] = {"common", "a word in more than half of the documents",
+    [RARE] = {"rare", "being in too few documents", "as too rare", "`min_documents`"},
+    [COMMON] = {"common", "being in more than half of the documents",
                 "as being in more than half of the documents", "`score: frequency` keeps them"},
-    [OVER_LIMIT] = {"over_limit", "a word beyond the limit on the vocabulary",
-                    "as beyond the limit", "`words`"},
-    [ONLY_IN_SHORT] = {"only_in_short_documents",
-                       "a word found only in documents that are too short",
+    [OVER_LIMIT] = {"over_limit", "being beyond the limit on the vocabulary", "as beyond the limit",
+                    "`words`"},
+    [ONLY_IN_SHORT] = {"only_in_short_documents", "being only in documents that are too short",
                        "as being only in short documents", "`min_words`, `min_tokens`"},
 };
 
@@ -77,12 +78,13 @@ bool curation_report(KedgeContext *context, const Curation *curation)
                                " of the documents as too short to learn from "
                                "(`min_words`, `min_tokens`)",
                                rows - curation->rows_kept);
+    const char *unit = holds_items(kedge_corpus_vocabulary(curation->corpus)) ? "item" : "word";
     if (totals[KEPT].words == 0)
-        return kedge_fail(context, "no word is left to learn from:%s", account->str);
+        return kedge_fail(context, "no %s is left to learn from:%s", unit, account->str);
     const bool most_lost = 2 * curation->rows_kept < rows;
     (most_lost ? kedge_warn : kedge_note)(
-        context, "kept %d of %d words and %" PRId64 " of %" PRId64 " documents%s",
-        totals[KEPT].words, curation->words, curation->rows_kept, rows, account->str);
+        context, "kept %d of %d %ss and %" PRId64 " of %" PRId64 " documents%s", totals[KEPT].words,
+        curation->words, unit, curation->rows_kept, rows, account->str);
     return kedge_ok(context);
 }
 

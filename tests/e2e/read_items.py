@@ -165,6 +165,12 @@ def a_small_new_file_is_read_as_the_old_one_was(_, old, new):
 
 
 @test
+def curation_calls_items_items():
+    said = kedge("fit", write("in.csv", table(BASKETS)), "--topics", 1, "--out", "out").stderr
+    assert "kept 7 of 7 items" in said
+
+
+@test
 def items_are_tidied_and_limited():
     write("in", 'a  b,"a\nb", a b ,cafe\u0301,café\n')
     assert read("in", "--format", "baskets")["counts"] == [{"a b": 3, "café": 2}]
