@@ -14,10 +14,25 @@ bool usage_error(GError **error, const char *format, ...)
     return false;
 }
 
+/* GLib's own --help exits without checking that it was written, so it is off until here. */
+static char *help_of(GOptionContext *parser)
+{
+    g_option_context_set_help_enabled(parser, true);
+    return g_option_context_get_help(parser, true, NULL);
+}
+
+static bool asks_for_help(char *const *arguments)
+{
+    for (; *arguments && !g_str_equal(*arguments, "--"); arguments++)
+        if (g_strv_contains((const char *[]){"--help", "-h", "-?", NULL}, *arguments))
+            return true;
+    return false;
+}
+
 /* GLib tells a parser's options only in its help. */
 static GStrv list_options(GOptionContext *parser)
 {
-    g_autofree char *help = g_option_context_get_help(parser, true, NULL);
+    g_autofree char *help = help_of(parser);
     g_autoptr(GRegex) option = g_regex_new("^  (?:-., )?--([\\w-]+)", G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     g_autoptr(GMatchInfo) match = NULL;
@@ -63,11 +78,17 @@ bool command_parse(const Command *command, const GOptionEntry *entries, GOptionG
     g_option_context_set_summary(parser, command->summary);
     g_option_context_set_description(parser, command->details);
     g_option_context_set_ignore_unknown_options(parser, true);
+    g_option_context_set_help_enabled(parser, false);
     if (group)
         g_option_context_set_main_group(parser, group);
     if (entries)
         g_option_context_add_main_entries(parser, entries, NULL);
 
+    if (asks_for_help(*arguments)) {
+        g_autofree char *help = help_of(parser);
+        fputs(help, stdout);
+        return false;
+    }
     g_autoptr(GError) fault = NULL;
     if (!g_option_context_parse_strv(parser, arguments, &fault))
         return usage_error(error, "%s; see '%s --help'", fault->message, program);

@@ -13,7 +13,8 @@ typedef struct {
 } Command;
 
 /* Parses and removes the options in `entries` and in `group`, which it takes over. Either may be
- * NULL. Handles --help. Fails unless between `least` and `most` arguments follow the name. */
+ * NULL. Fails unless between `least` and `most` arguments follow the name. For --help it prints
+ * that, and returns false with no error. */
 bool command_parse(const Command *command, const GOptionEntry *entries, GOptionGroup *group,
                    char ***arguments, int least, int most, GError **error);
 

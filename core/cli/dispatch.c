@@ -86,7 +86,7 @@ static bool dispatch(char ***arguments, GError **error)
         print_help(stdout);
     else if (g_str_equal(words[0], "--version"))
         print_version();
-    else if (!find_and_run(arguments, error))
+    else if (!find_and_run(arguments, error) && *error)
         return false;
 
     if (fflush(stdout) == 0 && !ferror(stdout))

@@ -58,10 +58,11 @@ def two_dashes_end_the_options():
     assert "read.synthetic" in kedge("check", "--", "-p.yaml").stdout
 
 
-@test
-def a_full_standard_output_is_a_failure():
+@cases("--help", "fit --help", "help infer")
+def a_full_standard_output_is_a_failure(typed):
+    command = [KEDGE, *typed.split()]
     with open("/dev/full", "w") as full:
-        result = subprocess.run([KEDGE, "--help"], stdout=full, stderr=subprocess.PIPE, text=True)
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
     assert result.returncode == 1 and "cannot write to standard output" in result.stderr
 
 
