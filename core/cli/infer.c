@@ -163,7 +163,8 @@ static Plan *load_plan(Registry *registry, const char *model, const char *path, 
                     path);
         return NULL;
     }
-    input->likely_format = training_input_format(folder);
+    input->instead_of_text = training_input_format(folder);
+    input->instead_of_counts = training_input_text_format(folder, registry, path, input->encoding);
     g_autoptr(GString) pipeline = g_string_new(infer_yaml);
     if (!input_insert(pipeline, "prepare", path, input, flags, registry, error))
         return NULL;

@@ -51,10 +51,10 @@ static ReaderChoice *choose_reader(KedgeContext *context, const Registry *regist
                              flags->encoding};
     kedge_auto ReaderChoice *choice = reader_choose(context, registry, &request);
     const bool guessed = !flags->format && !flags->text && !flags->id;
-    if (!choice || !guessed || !flags->likely_format || !gives_text(choice))
+    if (!choice || !guessed)
         return g_steal_pointer(&choice);
-    request.format = flags->likely_format;
-    return reader_choose(context, registry, &request);
+    request.format = gives_text(choice) ? flags->instead_of_text : flags->instead_of_counts;
+    return request.format ? reader_choose(context, registry, &request) : g_steal_pointer(&choice);
 }
 
 bool input_insert(GString *pipeline, const char *text_stage, const char *path,

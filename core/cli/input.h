@@ -7,7 +7,9 @@
 typedef struct {
     char *format, *id, *encoding;
     GStrv text;
-    const char *likely_format; /* set by a command: to use where the input would pass for text */
+
+    /* Set by a command: the formats to use where the input would pass for text, or for counts. */
+    const char *instead_of_text, *instead_of_counts;
 } InputFlags;
 
 void input_flags_clear(InputFlags *flags);

@@ -1,6 +1,7 @@
 #include "cli/training_input.h"
 
 #include "cli/bundled.h"
+#include "plugin/probe.h"
 #include "stage/stage.h"
 #include "yaml/tree.h"
 
@@ -54,6 +55,22 @@ static bool text_opens(const Plan *plan)
         return values && kedge_text_read(context, values->pdata[0], stop_reading, NULL);
     }
     return false;
+}
+
+const char *training_input_text_format(const ModelFolder *model, Registry *registry,
+                                       const char *path, const char *encoding)
+{
+    const char *text[] = {recall(model, "read.text_column.1"), NULL};
+    const ReaderRequest request = {.path = path, .text = text, .encoding = encoding};
+    kedge_auto KedgeContext *context = kedge_context_new(1, 0);
+    kedge_auto ReaderChoice *choice = *text ? reader_choose(context, registry, &request) : NULL;
+    if (!choice)
+        return NULL;
+    g_autofree char *pipeline = g_strdup_printf("stages:\n  read: %s\n", choice->stage);
+    g_auto(RunFlags) flags = {0};
+    overrides_prepend(&flags, "read.header", "true"); /* or any file would have a "column_1" */
+    kedge_auto Plan *plan = bundled_load(registry, "", pipeline, &flags, NULL);
+    return plan && text_opens(plan) ? choice->plugin->descriptor.name : NULL;
 }
 
 /* Sets a parameter of the stage `read`, if the input can be read with it. Returns false only if the

@@ -10,6 +10,10 @@ ModelFolder *training_input_open(const char *model);
 /* The format of the model's input if a few lines of it pass for text, as baskets do; or NULL. */
 const char *training_input_format(const ModelFolder *model);
 
+/* The format of `path` if it has a header that names the model's column of text; or NULL. */
+const char *training_input_text_format(const ModelFolder *model, Registry *registry,
+                                       const char *path, const char *encoding);
+
 /* Adds overrides to `flags` by which the stage `read` of `pipeline` takes its text and ids from the
  * same columns, unless `input` names others or the input lacks them. */
 void training_input_reuse_columns(const ModelFolder *model, Registry *registry,

@@ -246,7 +246,8 @@ static bool run(KedgeContext *context, const void *options)
 static bool holds_texts(const Layout *layout, int column, const Profile *items)
 {
     const Profile *cells = &layout->profiles[column];
-    if (is_one_of(layout->names[column], TEXT_NAMES) && cells->words > 5)
+    const char *name = layout->names[column];
+    if (is_one_of(name, "text") || (is_one_of(name, TEXT_NAMES) && cells->words > 5))
         return true;
     return cells->words >= 4 && cells->with_digits < 0.5 && cells->distinct > items->distinct &&
            4 * cells->distinct > 3 * cells->filled;

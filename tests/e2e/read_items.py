@@ -228,6 +228,15 @@ def short_reviews_beside_users_and_products_are_the_documents(name):
     assert read(write("in.csv", table([("user_id", "product", name), *rows])))["text"] == texts
 
 
+@cases("opinion", "text")
+def a_few_new_reviews_are_texts_to_a_model_of_reviews(name):
+    rows = [(f"u{n}", GOODS[n % 7], " and ".join(row * 3)) for n, row in enumerate(BASKETS)]
+    header = "user", "product", name
+    kedge("fit", write("old.csv", table([header, *rows])), "--topics", 1, "--out", "out")
+    new = write("new.csv", table([header, ("u1", "eggs", "good tea"), ("u1", "tea", "bad")]))
+    assert kedge("infer", "out", new).stdout.splitlines()[1:] == ["1\tu1\teggs\t1", "2\tu1\ttea\t"]
+
+
 @cases("NA", "NULL")
 def events_of_unknown_users_make_no_document(missing):
     rows = [("user", "item", "count"), *EVENTS, (missing, "tea", 1), (missing, "jam", 1)]
