@@ -240,7 +240,9 @@ static bool compare_candidates(Fit *fit, GError **error)
 
 static bool run(char ***arguments, GError **error)
 {
-    g_auto(Fit) fit = {.candidates = g_array_new(false, false, sizeof(int)),
+    g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_auto(Fit) fit = {.run.told = told,
+                       .candidates = g_array_new(false, false, sizeof(int)),
                        .pipeline = g_string_new(recommended_yaml)};
     if (!parse_arguments(&fit, arguments, error))
         return false;

@@ -13,6 +13,7 @@ typedef struct {
     gboolean no_cache, quiet, trust;
     AddFilesFunc add_files; /* no flag: a command may set it */
     const void *files_data; /* passed to it */
+    GHashTable *told;       /* no flag either: as in Execution, and borrowed */
 } RunFlags;
 
 void run_flags_clear(RunFlags *flags);

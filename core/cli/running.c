@@ -16,6 +16,7 @@ Outcome *run_plan(const Plan *plan, const RunFlags *flags, GError **error)
         .use_cache = !flags->no_cache,
         .repeat = flags->repeat,
         .verbosity = flags->quiet ? VERBOSITY_WARNINGS : VERBOSITY_ALL,
+        .told = flags->told,
         .add_files = flags->add_files,
         .files_data = flags->files_data,
         .page = &page,

@@ -123,8 +123,9 @@ Outcome *plan_execute(KedgeContext *parent, const Plan *plan, const Execution *e
         return NULL;
 
     const Team *sharers = execution->distribution == DISTRIBUTE_DOCUMENTS ? team : NULL;
-    kedge_auto Progress *progress = progress_new(
-        team_leads(sharers) ? execution->verbosity : VERBOSITY_SILENT, (int)plan->runs->len);
+    kedge_auto Progress *progress =
+        progress_new(team_leads(sharers) ? execution->verbosity : VERBOSITY_SILENT,
+                     (int)plan->runs->len, execution->told);
     kedge_auto Keys *keys =
         cache || staging || team ? hash_inputs(parent, plan, execution, progress) : NULL;
     if (!distribution_check_keys(team, keys, error))

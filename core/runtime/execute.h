@@ -25,6 +25,7 @@ typedef struct {
     bool use_cache;
     int repeat; /* above 0: time each stage that often, one at a time and without the cache */
     Verbosity verbosity;
+    GHashTable *told; /* or NULL: a set that owns the messages shown so far, to show each once */
     AddFilesFunc add_files; /* may be NULL */
     const void *files_data; /* passed to it */
     const PageParts *page;  /* or NULL for no report.html */

@@ -106,14 +106,15 @@ static void progress_clear(void *data)
     pthread_mutex_destroy(&progress->lock);
 }
 
-Progress *progress_new(Verbosity verbosity, int runs)
+Progress *progress_new(Verbosity verbosity, int runs, GHashTable *told)
 {
     Progress *progress = kedge_object_new(sizeof *progress, progress_clear);
     progress->verbosity = verbosity;
     progress->live = verbosity == VERBOSITY_ALL && isatty(STDERR_FILENO) &&
                      g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     progress->runs = runs;
-    progress->told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    progress->told = told ? g_hash_table_ref(told)
+                          : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     pthread_mutex_init(&progress->lock, NULL);
     return progress;
 }

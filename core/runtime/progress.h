@@ -12,8 +12,8 @@ typedef enum {
 
 typedef struct Progress Progress;
 
-/* Dropping it clears its line. */
-Progress *progress_new(Verbosity verbosity, int runs);
+/* Dropping it clears its line. `told` is as in Execution. */
+Progress *progress_new(Verbosity verbosity, int runs, GHashTable *told);
 
 /* Prints a message, unless the same one has been printed. `label` says whose it is, or is NULL. */
 void progress_tell(Progress *progress, const char *label, MessageKind kind, const char *text);

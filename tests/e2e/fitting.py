@@ -207,6 +207,11 @@ def few_short_documents_are_split_several_times_and_give_the_planted_number(seed
 
 
 @test
+def the_fit_after_the_trials_repeats_none_of_their_notes():
+    assert fit(write_answers(), topics="2,3").stderr.count("note: curate: kept") == 1
+
+
+@test
 def the_trials_share_one_eigensolve():
     write("trials.yaml", fit(write_answers(), "--print", topics="2,4,3").stdout)
     graph = kedge("check", "trials.yaml", "--dot").stdout
