@@ -159,6 +159,35 @@ def a_count_has_a_panel_only_against_the_key_that_changes_it():
     assert "words" in drawn(page, "size")
 
 
+def swept_in_one_variant():
+    """The variant "plain", which the page opens at, is not swept over lift."""
+
+    def made(variant, **point):
+        trace = {"trace": [["iteration", "change"], [1, 2], [2, 1]]}
+        return run(variant, stage("s", {"npmi": sum(point.values())}, trace), point=point)
+
+    plain = [made("plain", topics=topics) for topics in (2, 3)]
+    mine = [made("mine", topics=topics, lift=lift) for topics in (2, 3) for lift in (5, 7)]
+    return page_of(save_results("results", *plain, *mine))
+
+
+@test
+def a_key_that_the_chosen_run_lacks_names_the_lines():
+    page = swept_in_one_variant()
+    for figure in "npmi", "s: change":
+        assert {"plain", "mine, lift = 5", "mine, lift = 7"} <= set(drawn(page, figure))
+    assert page.each("#metrics p") == []
+
+
+@test
+def a_run_that_is_not_swept_along_the_axis_has_no_marker_on_it():
+    page = swept_in_one_variant()
+    choose(page, "#metrics select", 1)
+    marked = [title.split(":")[0] for title in drawn(page, "npmi", "path > title")]
+    assert marked == ["mine,topics=2,lift=5", "mine,topics=2,lift=7"]
+    assert "plain" in drawn(page, "npmi")
+
+
 @test
 def the_planes_of_a_run_face_the_same_way():
     def plane(name, sign):

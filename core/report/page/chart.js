@@ -27,6 +27,13 @@ function marker(x, y, index, title = "") {
   return svg("path", { d, ...pen }, tooltip(title));
 }
 
+/** A line of runs that were not swept along the axis. It has no marker, which would read as a
+ * measurement at that place.
+ * @type {(line: Line) => boolean} */
+function isLevel(line) {
+  return line.points.every((point) => point.x === undefined);
+}
+
 /** @type {(series: Line[], left: number, top: number, room: number) =>
  *   {entries: Content, height: number}} */
 function legend(series, left, top, room) {
@@ -40,7 +47,8 @@ function legend(series, left, top, room) {
     const [start, y] = [left + x, top + 15 * line];
     const { style } = named[i];
     const sample = [start, start + 28].map((end) => [end, y]);
-    return [stroke(sample, style), marker(start + 14, y, style), label(start + 33, y, names[i])];
+    const mark = !isLevel(named[i]) && marker(start + 14, y, style);
+    return [stroke(sample, style), mark, label(start + 33, y, names[i])];
   });
   return { entries, height: 15 * lines };
 }
@@ -77,7 +85,8 @@ function axes(x, y, box, format) {
 }
 
 /** @type {(line: Line, x: Scale<string | number>, y: Scale, box: Box) => Content} */
-function plotLine({ name, points, style }, x, y, box) {
+function plotLine(line, x, y, box) {
+  const { name, points, style } = line;
   const span = (point) => (point.x === undefined ? [box.left, box.right] : [x(point.x)]);
   const path = points.flatMap((point) => span(point).map((place) => [place, y(point.y)]));
   // A long line has a marker only to tie its end to the legend.
@@ -90,11 +99,11 @@ function plotLine({ name, points, style }, x, y, box) {
     ]);
     return [
       point.deviation > 0 && stroke(ends, style, "none"),
-      marker(place, y(point.y), style, point.title),
+      !isLevel(line) && marker(place, y(point.y), style, point.title),
     ];
   });
   path.sort((a, b) => a[0] - b[0]);
-  return [stroke(path, style), marks];
+  return svg("g", {}, isLevel(line) && tooltip(points[0].title), stroke(path, style), marks);
 }
 
 /** @type {(chart: LineChart) => HTMLElement} */

@@ -59,13 +59,21 @@ function isIdle(metric, rows) {
   return metric.better === "neither" && unique(values).length === 1;
 }
 
+/** Parts `keys` into those that tell lines apart and those held at the run's values. A key for
+ * which the run has no value cannot be held, so it joins the `wanted` ones in naming lines.
+ * @type {(run: Run, keys: string[], wanted: string[]) => {lineKeys: string[], held: string[]}} */
+function partKeys(run, keys, wanted) {
+  const held = keys.filter((key) => !wanted.includes(key) && run.settings[key]);
+  return { lineKeys: unique([...wanted, ...keys]).filter((key) => !held.includes(key)), held };
+}
+
 /** A line for each variant, or else for each value of a second key. Further keys are held at the
  * run's values. With nothing swept, a bar for each variant.
  * @type {(run: Run, xKey?: string) => Content} */
 function metricPanels(run, xKey = "") {
   const others = sweptKeys.filter((key) => key !== xKey);
-  const lineKeys = methodKeys.length ? methodKeys : others.slice(0, 1);
-  const held = others.filter((key) => !lineKeys.includes(key));
+  const wanted = methodKeys.length ? methodKeys : others.slice(0, 1);
+  const { lineKeys, held } = partKeys(run, others, wanted);
   const shown = comparison.rows.filter((row) => agree(row, run, held));
   const metrics = comparison.metrics.filter((metric) => !isIdle(metric, shown));
   const panels = metrics.map((metric) => {
@@ -129,9 +137,8 @@ function withoutZeros(series) {
 
 /** @type {Section} */
 function convergenceSection(run) {
-  const keys = Object.keys(run.settings);
-  const lineKeys = methodKeys.length ? methodKeys : keys;
-  const held = keys.filter((key) => !lineKeys.includes(key));
+  const keys = unique(runs.flatMap((other) => Object.keys(other.settings)));
+  const { lineKeys, held } = partKeys(run, keys, methodKeys.length ? methodKeys : keys);
   const shown = around(
     runs.filter((other) => agree(other, run, held)),
     run,
