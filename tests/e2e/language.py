@@ -43,6 +43,13 @@ def a_split_gives_train_unless_a_stage_asks_for_test():
 
 
 @test
+def an_input_that_names_only_a_stage_takes_the_output_of_its_own_name():
+    more = "  split: {use: prep.split, after: read}\n"
+    stages = only_run(STAGES + more + "  held: {use: eval.heldout, in: {test: split}}\n")
+    assert stages["held"].endswith("<- factor.model, split.train, split.test")
+
+
+@test
 def two_inputs_never_default_to_one_output():
     pipeline = STAGES + "  infer: {use: infer.em}\n  labels: {use: eval.labels}\n"
     assert only_run(pipeline)["labels"].endswith("<- infer.proportions, read.proportions")
@@ -134,6 +141,16 @@ def params_are_substituted():
     assert "min_length=10" in stages["tokenize"] and "stopwords=[a, b]" in stages["curate"]
 
 
+@cases(('"null"',), ("!!str null",), ("$start$end",))
+def a_text_that_spells_null_is_a_text(value):
+    stages = only_run(f"""
+        params: {{start: nu, end: ll}}
+        stages:
+          read: {{use: read.csv, path: $start.$end, id: {value}}}
+    """)
+    assert 'id="null"' in stages["read"]
+
+
 @test
 def topics_and_seed_reach_stages_that_leave_them_unset():
     stages = only_run(STAGES, "--set", "seed=7", "--set", "factor.topics=2")
@@ -199,6 +216,15 @@ sweep:
     assert "words=40" in picked["without"]["read"]
 
 
+@cases(
+    ("a named axis", "effort: {little: {rectify: {iterations: 2}}}"),
+    ("a list of plugins", "rectify.use: [rectify.palm]"),
+)
+def a_list_of_values_applies_after(_name, axis):
+    stages = only_run(STAGES + f"sweep: {{rectify.iterations: [7], {axis}}}")
+    assert "iterations=7" in stages["rectify"]
+
+
 @test
 def set_wins_over_the_sweep_over_the_variant_over_stages():
     base = STAGES.replace("rectify.enn", "rectify.enn, iterations: 1")
@@ -243,6 +269,14 @@ def equal_stages_with_equal_inputs_are_computed_once():
 
 
 @test
+def stages_that_read_different_outputs_of_one_stage_are_not_equal():
+    more = "  split: {use: prep.split, after: read}\n"
+    runs = plan(STAGES + more + "variants: {a: {}, b: {cooccur: {in: {corpus: split.test}}}}")
+    assert runs["a"]["cooccur"].endswith("<- split.train")
+    assert runs["b"]["cooccur"].endswith("<- split.test")
+
+
+@test
 def output_names_the_model_and_its_proportions_follow():
     more = "  early: {use: infer.spi}\n  refine: {use: refine.em}\n  late: {use: infer.em}\n"
     assert only_run(STAGES)["saves"] == "factor.model"
@@ -279,6 +313,7 @@ def aliases_and_merge_keys_work():
     )
     assert runs["b"] == runs["a"]
     assert "iterations=3 tolerance=0.25 penalty=0.5" in runs["c"]["rectify"]
+    assert list(plan(STAGES + 'variants: {"<<": {}}')) == ["%3C%3C"]
 
 
 @test

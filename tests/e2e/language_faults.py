@@ -9,11 +9,18 @@ LAUGHS = "params:\n  a0: &a0 [x, x]\n" + "".join(
     f"  a{i + 1}: &a{i + 1} [*a{i}, *a{i}, *a{i}, *a{i}]\n" for i in range(30)
 )
 DOLLARS = ", ".join(f"a{i + 1}: {f'$a{i}' * 9}" for i in range(12))
+STACKED = f"a: &a {'[' * 20}{']' * 20}\nb: {'[' * 20}*a{']' * 20}"
 MATCH = STAGES + "  match: {use: eval.match, in: {reference: %s}}\n"
 
 
 def rectify(keys):
     return STAGES.replace("use: rectify.enn", keys)
+
+
+def chain(length):
+    """A reader, and after it stages that each read the one before."""
+    links = "".join(f"  s{i}: {{use: prep.curate}}\n" for i in range(length))
+    return "stages:\n  read: {use: read.synthetic}\n" + links
 
 
 @cases(
@@ -36,6 +43,8 @@ def rectify(keys):
     ("cyclic alias", "stages: &s {a: *s}", "1:16", "follows no complete &s"),
     ("runaway aliases", LAUGHS, "11:17", "aliases expand to more than"),
     ("runaway nesting", "a: " + "[" * 100000, "1:35", "more than 32 levels"),
+    ("nesting by alias", STACKED, "2:24", "more than 32 levels"),
+    ("stages", chain(256), "258:3", "at most 256 stages"),
     ("top-level key", STAGES + "varients: {}", "7:1", "did you mean 'variants'?"),
     ("stage name", STAGES + "  a/b: {use: eval.match}", "7:3", "use letters, digits, _ and -"),
     ("dotted key", STAGES + "variants: {v: {read.words: 5}}", "7:16", "{PARAMETER: VALUE}"),
@@ -154,6 +163,13 @@ def the_wrong_form_of_matrix_is_never_skipped():
     )
     said = fault(STAGES.replace("cooccur.lowrank", "cooccur.full").replace(".law", ".aw"))
     assert "gives a lowrank one; put cooccur.expand between them, or use factor.law" in said
+
+
+@test
+def a_chain_through_sibling_runs_has_a_limit():
+    link = "  v%d: {s0: {in: {corpus: {stage: s249, variant: v%d}}}}\n"
+    variants = "".join(link % (i, i + 1) for i in range(5)) + "  v5: {}\n"
+    assert "more than 1024 stages lead here" in fault(chain(250) + "variants:\n" + variants)
 
 
 @test
