@@ -2,8 +2,9 @@
  *
  * A context keeps its first failure, be it an error, a refused allocation or Ctrl-C. From then on
  * allocations return NULL, parallel loops and products do nothing, and kedge_progress() returns
- * false. So numerical code need not check every call: it checks pointers, and asks kedge_ok()
- * before it acts on a result. Any thread may fail a context or allocate from it. */
+ * false. So numerical code need not check every call: it asks kedge_ok() before it follows or
+ * passes on what it allocated, and before it acts on a result. Any thread may fail a context or
+ * allocate from it. */
 #pragma once
 
 #include <kedge/error.h>
@@ -14,8 +15,8 @@ typedef struct KedgeContext KedgeContext;
 
 /* An embedding program makes its own context; a plugin is given one. */
 
-/* `threads` and `memory`, in bytes, are as --threads and --memory; 0 takes what is free. Never
- * fails. */
+/* `threads` and `memory`, in bytes, are as --threads and --memory; 0 takes what is free. Sets
+ * OpenBLAS to one thread for the whole process. Never fails. */
 KedgeContext *kedge_context_new(int threads, int64_t memory);
 
 /* Fails all work in the context, for good. Safe from any thread, and in a signal handler. */
@@ -33,7 +34,8 @@ bool kedge_fail(KedgeContext *context, const char *format, ...) G_GNUC_PRINTF(2,
 /* Whether the work may go on: nothing has failed and nobody has cancelled it. */
 bool kedge_ok(KedgeContext *context);
 
-/* Tell the user what was done or guessed (a note), or what may not be as they meant (a warning). */
+/* Tell the user what was done or guessed (a note), or what may not be as they meant (a warning).
+ * A failed context drops both. */
 void kedge_note(KedgeContext *context, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void kedge_warn(KedgeContext *context, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
@@ -46,12 +48,15 @@ bool kedge_progress(KedgeContext *context, int64_t done, int64_t total);
 void kedge_report(KedgeContext *context, const char *metric, double value);
 
 /* Sets a metric to the mean of one value for each topic, and adds those values as a column of the
- * stage's table "topics". A NaN marks a topic to which the metric does not apply. */
+ * stage's table "topics". A NaN marks a topic to which the metric does not apply; if all are NaN,
+ * the metric stays unset. Fails if an earlier call gave another number of topics. */
 void kedge_report_topics(KedgeContext *context, const char *metric, const double *values,
                          int topics);
 
-/* Starts a table, saved as NAME.tsv; `columns` is its header, separated by spaces. Fill it cell by
- * cell, row after row. The context owns it. A NaN or a NULL text leaves its cell empty. */
+/* Starts a table, saved as NAME.tsv, in place of any of that name; `columns` is its header,
+ * separated by spaces. Fill it cell by cell, in whole rows. A NaN or a NULL text leaves its cell
+ * empty. The context owns the table, which is never NULL. Fails without columns, or unless the name
+ * is of letters, digits, _ and -. */
 typedef struct KedgeTable KedgeTable;
 KedgeTable *kedge_table_start(KedgeContext *context, const char *name, const char *columns);
 void kedge_table_add_number(KedgeTable *table, double number);
@@ -83,7 +88,8 @@ typedef void (*KedgeBlockFunc)(const KedgeBlock *block, void *data);
  * The blocks do not depend on the number of threads, so neither does the result, provided that no
  * block writes what another uses. Keep a block under a tenth of a second: cancellation is noticed
  * between blocks. Inside a block, BLAS runs on the calling thread, a nested loop runs serially and
- * subnormal numbers count as zero. Returns kedge_ok(). */
+ * subnormal numbers count as zero. Fails if the threads' scratch does not fit in memory. Returns
+ * kedge_ok(). */
 bool kedge_parallel(KedgeContext *context, int64_t count, int64_t block_size, size_t scratch_bytes,
                     KedgeBlockFunc func, void *data);
 

@@ -10,7 +10,8 @@ KEDGE_BEGIN_API
 typedef struct KedgeCooccurrence KedgeCooccurrence;
 
 /* These keep a reference to the matrix, which must not change afterwards. They fail, naming the
- * cause, unless it is finite and has a row for each word, and C is square and symmetric too. */
+ * cause, unless it is finite and has a row for each word, and C is square and symmetric too. In a
+ * failed context the matrix may be NULL. */
 KedgeCooccurrence *kedge_cooccurrence_new_full(KedgeContext *context,
                                                const KedgeVocabulary *vocabulary,
                                                const KedgeMatrix *c);
@@ -26,7 +27,7 @@ const KedgeVocabulary *kedge_cooccurrence_vocabulary(const KedgeCooccurrence *co
 KedgeOperator *kedge_cooccurrence_operator(const KedgeCooccurrence *cooccurrence);
 
 /* A new Y of `topics` orthogonal columns, with Y Yᵀ the nearest such matrix to C. Fails, saying how
- * many topics the data can carry, if C has fewer positive eigenvalues. */
+ * many topics the data can carry, if C has fewer positive eigenvalues or Y fewer columns. */
 KedgeMatrix *kedge_cooccurrence_factor(KedgeContext *context, const KedgeCooccurrence *cooccurrence,
                                        int topics);
 

@@ -34,12 +34,13 @@ int64_t kedge_corpus_owner(const KedgeCorpus *corpus, int64_t row);
 const bool *kedge_corpus_active(const KedgeCorpus *corpus);
 int64_t kedge_corpus_active_rows(const KedgeCorpus *corpus);
 
-/* Each word's frequency in the active rows. */
+/* Each word's frequency in the active rows, as a new array. */
 KedgeFrequency *kedge_corpus_frequencies(KedgeContext *context, const KedgeCorpus *corpus);
 
 /* Corpora made from another. They share with it all that does not change. */
 
-/* With other rows active. `active` is an array object. Never fails. */
+/* With other rows active. It keeps `active`, an array object, and the vocabulary's frequencies stay
+ * as they were. Never fails. */
 KedgeCorpus *kedge_corpus_with_active(const KedgeCorpus *corpus, const bool *active);
 
 /* With the words of `vocabulary`, matched by spelling; other words' counts are dropped. */

@@ -14,8 +14,8 @@ typedef struct {
 
 KedgeDocuments *kedge_documents_new(void);
 
-/* Appends a document. Without an id it is known by its number, from 1. A field of a new name
- * starts a column, which is empty for the documents that lack it. */
+/* Appends a document, copying its strings. With a NULL id it is known by its number, from 1. A
+ * field of a new name starts a column, which is empty for the documents that lack it. */
 void kedge_documents_add(KedgeDocuments *documents, const char *id, const KedgeField *fields,
                          int field_count);
 

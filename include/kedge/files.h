@@ -11,8 +11,8 @@ KEDGE_BEGIN_API
  * array of one dimension comes as one row. */
 KedgeMatrix *kedge_npy_read(KedgeContext *context, const char *path);
 
-/* Reads one word a line, spaces included. Fails on an empty line between words, or on a word that
- * is listed twice. */
+/* Reads one word a line, spaces included. Fails on an empty line before a word, a tab, a word
+ * that is listed twice, or a file without words. */
 KedgeVocabulary *kedge_vocabulary_read(KedgeContext *context, const char *path);
 
 /* Write such files. A write error stays in the stream, for whoever closes it. */

@@ -4,9 +4,12 @@
  *   Ownership (object.h). A result that is not const is the caller's to kedge_unref(), unless its
  *   comment says otherwise. Const results and all arguments are borrowed.
  *   Failure (context.h). A function that takes a context and fails records why in the context and
- *   returns false or NULL. One without a context or a GError does not fail.
+ *   returns false or NULL; any numbers that it returns or sets then mean nothing. A source, a sparse
+ *   builder and a loop fail the context that they were made with. Other functions without a context
+ *   or a GError do not fail.
  *   Arguments. Pointers are not NULL unless the comment allows it, and numbers of words, rows and
- *   the like are in range. Breaking this is a bug, which may abort the program. */
+ *   the like are in range. That holds in a failed context too. Breaking it is a bug, which may
+ *   crash the program. */
 #pragma once
 
 #include <kedge/assignment.h>

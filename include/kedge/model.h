@@ -21,7 +21,7 @@ typedef struct {
  * `topics` is N × K, column k being p(word | topic k). The model reorders it in place and keeps a
  * reference. The rest is copied, and each may be NULL: K × K `correlations`, K `weights`, which are
  * scaled to sum to 1, and K `anchors`. Fails, naming the cause, if a shape is wrong, a number is
- * not finite, or a topic is not a distribution. */
+ * not finite, a topic is not a distribution, a weight is negative or an anchor is no word. */
 KedgeModel *kedge_model_new(KedgeContext *context, const KedgeVocabulary *vocabulary,
                             KedgeMatrix64 *topics, const KedgeMatrix64 *correlations,
                             const double *weights, const KedgeAnchor *anchors);
@@ -61,7 +61,8 @@ bool kedge_model_match(KedgeContext *context, const KedgeModel *model, const Ked
  * vocabulary.txt are enough. A failure names the file at fault. */
 KedgeModel *kedge_model_load(KedgeContext *context, const char *path);
 
-/* Writes a model's files into `folder`, which must exist. */
+/* Writes a model's files into `folder`, which must exist. A failure names the file, and leaves
+ * those written before it. */
 bool kedge_model_save(KedgeContext *context, const KedgeModel *model, const char *folder);
 
 KEDGE_END_API

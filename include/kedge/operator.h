@@ -34,7 +34,8 @@ KedgeMatrix *kedge_operator_row_sums(KedgeContext *context, const KedgeOperator 
  * from its last result, so keep one for a sequence of similar operators. */
 typedef struct KedgeEigen KedgeEigen;
 
-/* A solver for `pairs` eigenpairs. Pairs beyond `size` come out as zeros. */
+/* A solver for `pairs` eigenpairs. Pairs beyond `size` come out as zeros. Fails if `pairs` is
+ * under 1, or for want of memory. */
 KedgeEigen *kedge_eigen_new(KedgeContext *context, int64_t size, int pairs, int seed);
 
 /* Makes the next solve start from the columns of `guess`, of which it takes at most `pairs`. */
@@ -57,7 +58,8 @@ const double *kedge_eigen_values(const KedgeEigen *eigen);
 int kedge_eigen_positive(const KedgeEigen *eigen);
 int kedge_eigen_pairs(const KedgeEigen *eigen); /* as many as were asked for */
 
-/* Y ← V √max(Λ, 0), size × pairs, each column signed so that its positive part is the longer. */
+/* Y ← V √max(Λ, 0), size × pairs, each column signed so that its positive part is the longer.
+ * Columns beyond kedge_eigen_positive() are zero. */
 void kedge_eigen_factor(KedgeContext *context, const KedgeEigen *eigen, KedgeMatrix *y);
 
 KEDGE_END_API

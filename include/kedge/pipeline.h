@@ -10,7 +10,8 @@ KEDGE_BEGIN_API
 /* The version of the library in use, as "MAJOR.MINOR.PATCH". */
 const char *kedge_version(void);
 
-/* The kedge command. Returns its exit status. */
+/* The kedge command, for a main() that does nothing else: it sets the locale, handles signals, and
+ * may exit or execute the program anew. Returns its exit status. */
 int kedge_main(int argc, char **argv);
 
 /* Pipelines */

@@ -31,7 +31,8 @@ double kedge_lowrank_project(KedgeContext *context, KedgeEigen *eigen, const Ked
 /* The sum of its entries. */
 double kedge_lowrank_sum(KedgeContext *context, const KedgeMatrix *y);
 
-/* Sets `gram` to YᵀY, and returns its largest eigenvalue, which is that of Y Yᵀ. */
+/* Sets `gram` to YᵀY, and returns its largest eigenvalue, which is that of Y Yᵀ; NaN if LAPACK
+ * cannot find it. */
 double kedge_lowrank_norm(KedgeContext *context, const KedgeMatrix *y, KedgeMatrix64 *gram);
 
 /* The sparse symmetric E that cancels the negative entries in some rows and columns of Y Yᵀ. It
@@ -74,13 +75,15 @@ typedef struct {
 double kedge_relative_change(KedgeContext *context, const KedgeMatrix *x,
                              const KedgeMatrix *before);
 
-/* A loop of `iterations` steps, which ends earlier at a change below `tolerance`. Never fails. */
+/* A loop of `iterations` steps, which ends earlier at a change below `tolerance`. A stage has
+ * one "trace", which each new loop starts afresh. The context must outlive it. Never fails. */
 KedgeLoop *kedge_loop_new(KedgeContext *context, int iterations, double tolerance);
 
 /* Whether to take another step. False also once the context has failed. */
 bool kedge_loop_next(KedgeLoop *loop);
 
-/* Ends a step. Figures that are not finite fail the context: the method has diverged. */
+/* Ends a step. Figures that are not finite fail the context: the method has diverged. A first
+ * sum that is far from 1 gets a warning. */
 void kedge_loop_record(KedgeLoop *loop, KedgeStep step);
 
 KEDGE_END_API

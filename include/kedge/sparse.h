@@ -23,7 +23,7 @@ KedgeEntries kedge_sparse_row(const KedgeSparse *sparse, int64_t row);
 KedgeEntries kedge_entries_between(KedgeEntries entries, int64_t first, int64_t end);
 
 /* Building. Use one of the two ways to add, from one thread. Entries of one cell are summed. The
- * functions fail the builder's context when memory and disk run out. */
+ * functions fail the builder's context when memory and disk run out, or on a value not finite. */
 
 typedef struct KedgeSparseBuilder KedgeSparseBuilder;
 

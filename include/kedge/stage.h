@@ -14,12 +14,13 @@ const void *kedge_input(KedgeContext *context, const char *port);
 /* Puts a value on an output port. Unlike other functions it takes over the caller's reference, so
  * that a plugin can end with `return kedge_output(context, "model", kedge_model_new(...))`; give it
  * kedge_ref() of an input or of a kedge_auto variable. A NULL from a constructor that failed is
- * passed over. Fails if the value does not suit the port. Returns kedge_ok(). */
+ * passed over. Fails if the port is not declared, or if the value does not suit it in type or in
+ * its number of topics. Returns kedge_ok(). */
 bool kedge_output(KedgeContext *context, const char *port, void *value);
 
 /* Creates a file in the stage's folder of the results; `name` has no folder part. The stage owns
- * the stream, closes it when run() returns, and fails if a write did. A plugin that creates files
- * must be KEDGE_PLUGIN_UNCACHED. */
+ * the stream, closes it when run() returns, and fails if a write did. Fails for a name that starts
+ * with a dot or was used before, and unless the plugin is KEDGE_PLUGIN_UNCACHED. */
 FILE *kedge_create_file(KedgeContext *context, const char *name);
 
 KEDGE_END_API
