@@ -4,9 +4,9 @@
  *   Ownership (object.h). A result that is not const is the caller's to kedge_unref(), unless its
  *   comment says otherwise. Const results and all arguments are borrowed.
  *   Failure (context.h). A function that takes a context and fails records why in the context and
- *   returns false or NULL; any numbers that it returns or sets then mean nothing. A source, a sparse
- *   builder and a loop fail the context that they were made with. Other functions without a context
- *   or a GError do not fail.
+ *   returns false or NULL; any numbers that it returns or sets then mean nothing. A source, a
+ *   sparse builder and a loop fail the context that they were made with. Other functions without a
+ *   context or a GError do not fail.
  *   Arguments. Pointers are not NULL unless the comment allows it, and numbers of words, rows and
  *   the like are in range. That holds in a failed context too. Breaking it is a bug, which may
  *   crash the program. */

@@ -18,8 +18,8 @@ static const KedgeParam params[] = {
     {0},
 };
 
-/* Once the context has failed, new matrices are NULL and kedge's own functions do nothing. So check
- * only a pointer that you follow yourself. */
+/* Once the context has failed, new matrices are NULL and the loop does not start. Outside the loop,
+ * check a pointer, or kedge_ok(), before you follow it or pass it on. */
 static bool run(KedgeContext *context, const void *options)
 {
     const Options *o = options;
