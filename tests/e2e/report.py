@@ -189,6 +189,14 @@ def a_run_that_is_not_swept_along_the_axis_has_no_marker_on_it():
 
 
 @test
+def convergence_says_how_many_runs_it_leaves_out():
+    trace = {"trace": [["iteration", "change"], [1, 2], [2, 1]]}
+    many = [run(f"v{number}", stage("s", {"npmi": number}, trace)) for number in range(20)]
+    page = page_of(save_results("results", *many))
+    assert page.each("#convergence p") == ["Of 20 runs, the 14 around the chosen one are drawn."]
+
+
+@test
 def the_planes_of_a_run_face_the_same_way():
     def plane(name, sign):
         rows = [[word, sign * (i - 1), -sign * (i % 2 - 0.3)] for i, word in enumerate(WORDS[:3])]

@@ -139,16 +139,18 @@ function withoutZeros(series) {
 function convergenceSection(run) {
   const keys = unique(runs.flatMap((other) => Object.keys(other.settings)));
   const { lineKeys, held } = partKeys(run, keys, methodKeys.length ? methodKeys : keys);
-  const shown = around(
-    runs.filter((other) => agree(other, run, held)),
-    run,
-    MOST_TRACED_RUNS,
-  );
+  const alike = runs.filter((other) => agree(other, run, held));
+  const shown = around(alike, run, MOST_TRACED_RUNS);
   const charts = [...tracedSeries(shown, lineKeys)].map(([title, series]) =>
     lineChart({ title, xTitle: "iteration", series: withoutZeros(series) }),
   );
   const point = describeSettings(run, held);
   return (
-    charts.length > 0 && [point && paragraph(`At ${point}, as in the chosen run.`), figures(charts)]
+    charts.length > 0 && [
+      point && paragraph(`At ${point}, as in the chosen run.`),
+      shown.length < alike.length &&
+        paragraph(`Of ${alike.length} runs, the ${shown.length} around the chosen one are drawn.`),
+      figures(charts),
+    ]
   );
 }
