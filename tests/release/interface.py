@@ -13,9 +13,9 @@ def output(*command: object) -> str:
 
 
 def symbols(build: Path) -> list[str]:
-    """What libkedge exports."""
+    """What libkedge exports, without what a build for coverage adds."""
     listing = output("nm", "--dynamic", "--defined-only", build / ".libs/libkedge.so")
-    return sorted(re.findall(r"^\w+ [A-Z] (\S+)$", listing, re.M))
+    return sorted(re.findall(r"^\w+ [A-Z] (?!__gcov_|mangle_path$)(\S+)$", listing, re.M))
 
 
 def _commands(kedge: Path) -> Iterator[str]:
