@@ -117,12 +117,12 @@ bool object_has_one_owner(const void *object)
     return header_of(object)->references == 1;
 }
 
-void kedge_clear(const void *variable)
+void kedge_clear(void *variable)
 {
     /* Copied as bytes, since the variable is a pointer of any type. */
     void *object = NULL;
     void *const none = NULL;
     memcpy(&object, variable, sizeof object);
-    memcpy((void *)variable, &none, sizeof none);
+    memcpy(variable, &none, sizeof none);
     kedge_unref(object);
 }

@@ -83,7 +83,7 @@ static bool write_proportions(Inference *inference)
     const KedgeProportions *proportions = value_at(inference, run->proportions);
     if (inference->documents == 0)
         documents_table_write_header(stdout, proportions);
-    const int64_t count = kedge_proportions_shares(proportions)->rows;
+    const int64_t count = kedge_proportions_matrix(proportions)->rows;
     inference->documents += count;
     for (int64_t i = 0; i < count; i++)
         inference->empty_documents += kedge_proportions_main_topic(proportions, i) < 0;

@@ -65,7 +65,7 @@ static void put_file(SerialWriter *writer, const char *folder, const char *name)
 static bool is_finite(KedgeContext *context, const Value *value)
 {
     if (value->type == KEDGE_PROPORTIONS)
-        return isfinite(kedge_matrix_sum(context, kedge_proportions_shares((const void *)value)));
+        return isfinite(kedge_matrix_sum(context, kedge_proportions_matrix((const void *)value)));
     if (value->type & MATRIX_TYPES)
         return isfinite(kedge_matrix_sum(context, kedge_cooccurrence_matrix((const void *)value)));
     if (value->type != KEDGE_MODEL)

@@ -54,7 +54,7 @@ static bool is_reserved(const char *name)
 void documents_table_write_header(FILE *stream, const KedgeProportions *proportions)
 {
     const KedgeDocuments *documents = kedge_proportions_documents(proportions);
-    const int64_t topics = kedge_proportions_shares(proportions)->columns;
+    const int64_t topics = kedge_proportions_matrix(proportions)->columns;
     fputs("id\t", stream);
     for (int column = 0; column < kedge_documents_columns(documents); column++) {
         const char *given = kedge_documents_column_name(documents, column);
@@ -79,7 +79,7 @@ static void put_row(FILE *stream, const KedgeProportions *proportions, int64_t d
     for (int column = 0; column < kedge_documents_columns(documents); column++)
         tsv_put_text(stream, kedge_documents_field(documents, document, column), '\t');
 
-    const KedgeMatrix *shares = kedge_proportions_shares(proportions);
+    const KedgeMatrix *shares = kedge_proportions_matrix(proportions);
     char *end = buffer;
     if (kedge_proportions_main_topic(proportions, document) < 0)
         end = (char *)memset(buffer, '\t', shares->columns) + shares->columns;
@@ -93,7 +93,7 @@ static void put_row(FILE *stream, const KedgeProportions *proportions, int64_t d
 bool documents_table_write_rows(KedgeContext *context, FILE *stream,
                                 const KedgeProportions *proportions)
 {
-    const KedgeMatrix *shares = kedge_proportions_shares(proportions);
+    const KedgeMatrix *shares = kedge_proportions_matrix(proportions);
     kedge_auto char *buffer = kedge_array(context, char, shares->columns *SHARE_BYTES);
     for (int64_t m = 0; m < shares->rows && !ferror(stream) && kedge_ok(context); m++)
         put_row(stream, proportions, m, buffer);

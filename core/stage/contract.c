@@ -27,7 +27,7 @@ static int64_t topics_of(const void *value)
     case KEDGE_MODEL:
         return kedge_model_size(value);
     case KEDGE_PROPORTIONS:
-        return kedge_proportions_shares(value)->columns;
+        return kedge_proportions_matrix(value)->columns;
     default:
         return 0;
     }

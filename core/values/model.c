@@ -206,7 +206,7 @@ const KedgeAnchor *kedge_model_anchors(const KedgeModel *model)
     return model->anchors;
 }
 
-double kedge_model_word_shares(const KedgeModel *model, int32_t word, double *shares)
+double kedge_model_word_topics(const KedgeModel *model, int32_t word, double *shares)
 {
     const double *row = kedge_row(model->topics, word);
     for (int k = 0; k < model->size; k++)

@@ -137,7 +137,7 @@ static double *word_marginals(KedgeContext *context, const KedgeModel *model)
         kedge_object_new(kedge_model_topics(model)->columns * sizeof *shares, NULL);
     double *marginals = kedge_array(context, double, words);
     for (int32_t word = 0; marginals && word < words; word++)
-        marginals[word] = kedge_model_word_shares(model, word, shares);
+        marginals[word] = kedge_model_word_topics(model, word, shares);
     return marginals;
 }
 

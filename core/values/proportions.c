@@ -58,7 +58,7 @@ KedgeProportions *kedge_proportions_new(KedgeContext *context, const KedgeDocume
     return proportions;
 }
 
-const KedgeMatrix *kedge_proportions_shares(const KedgeProportions *proportions)
+const KedgeMatrix *kedge_proportions_matrix(const KedgeProportions *proportions)
 {
     return proportions->shares;
 }

@@ -212,7 +212,7 @@ void value_store(SerialWriter *writer, const void *value, const void *previous)
     else if (type == KEDGE_MODEL)
         put_model(writer, value);
     else if (type == KEDGE_PROPORTIONS)
-        put_matrix(writer, kedge_proportions_shares(value));
+        put_matrix(writer, kedge_proportions_matrix(value));
     else
         put_matrix(writer, kedge_cooccurrence_matrix(value));
 }

@@ -37,7 +37,7 @@ const KedgeAnchor *kedge_model_anchors(const KedgeModel *model);
 
 /* Sets K `shares` to p(topic | word), with equal weights if the model has none. Returns p(word);
  * where that is 0, so are the shares. */
-double kedge_model_word_shares(const KedgeModel *model, int32_t word, double *shares);
+double kedge_model_word_topics(const KedgeModel *model, int32_t word, double *shares);
 
 typedef enum {
     KEDGE_RANK_PROBABILITY,    /* p(word | topic): the prominent words */

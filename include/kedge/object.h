@@ -22,7 +22,7 @@ void *kedge_ref(const void *object);
 void kedge_unref(const void *object);
 
 /* Drops the reference that the pointer variable at `variable` holds, and sets it to NULL. */
-void kedge_clear(const void *variable);
+void kedge_clear(void *variable);
 
 /* Releases a variable when it leaves scope: `kedge_auto KedgeMatrix *y = kedge_matrix_new(...)`. */
 #define kedge_auto __attribute__((cleanup(kedge_clear), unused))

@@ -13,7 +13,7 @@ typedef struct KedgeProportions KedgeProportions;
 KedgeProportions *kedge_proportions_new(KedgeContext *context, const KedgeDocuments *documents,
                                         const KedgeMatrix *shares);
 
-const KedgeMatrix *kedge_proportions_shares(const KedgeProportions *proportions);
+const KedgeMatrix *kedge_proportions_matrix(const KedgeProportions *proportions);
 const KedgeDocuments *kedge_proportions_documents(const KedgeProportions *proportions);
 
 /* A document's largest topic, the first among equals, or -1 if its row is zero. */

@@ -50,7 +50,7 @@ static void shapes_block(const KedgeBlock *block, void *data)
     double *shares = block->scratch;
     for (int32_t word = (int32_t)block->begin; word < block->end; word++) {
         const double *b = kedge_row(kedge_model_topics(shapes->model), word);
-        kedge_model_word_shares(shapes->model, word, shares);
+        kedge_model_word_topics(shapes->model, word, shares);
         for (int k = 0; k < topics; k++) {
             squares[k] += b[k] * b[k];
             if (b[k] > 0 && shapes->unigram[word] > 0)

@@ -30,7 +30,7 @@ static KedgeMatrix64 *cross_table(KedgeContext *context, const KedgeProportions 
                                   int column)
 {
     const KedgeDocuments *documents = kedge_proportions_documents(proportions);
-    const KedgeMatrix *shares = kedge_proportions_shares(proportions);
+    const KedgeMatrix *shares = kedge_proportions_matrix(proportions);
     kedge_auto KedgeVocabulary *labels = all_labels(context, documents, column);
     kedge_auto KedgeMatrix64 *table =
         labels ? kedge_matrix64_new(context, kedge_vocabulary_size(labels), shares->columns) : NULL;
@@ -122,8 +122,8 @@ typedef struct {
 static void overlap_block(const KedgeBlock *block, void *data)
 {
     const Pair *pair = data;
-    const KedgeMatrix *p = kedge_proportions_shares(pair->ours);
-    const KedgeMatrix *q = kedge_proportions_shares(pair->theirs);
+    const KedgeMatrix *p = kedge_proportions_matrix(pair->ours);
+    const KedgeMatrix *q = kedge_proportions_matrix(pair->theirs);
     for (int64_t m = block->begin; m < block->end; m++) {
         if (kedge_proportions_main_topic(pair->ours, m) < 0 ||
             kedge_proportions_main_topic(pair->theirs, m) < 0)
@@ -149,8 +149,8 @@ static bool compare_proportions(KedgeContext *context, Pair pair)
                         kedge_proportions_documents(pair.theirs)))
         return kedge_fail(context, "the reference's proportions are those of other documents");
 
-    const KedgeMatrix *p = kedge_proportions_shares(pair.ours);
-    const int64_t width = kedge_proportions_shares(pair.theirs)->columns;
+    const KedgeMatrix *p = kedge_proportions_matrix(pair.ours);
+    const int64_t width = kedge_proportions_matrix(pair.theirs)->columns;
     kedge_auto double *sums = kedge_array(context, double, 1 + p->columns * width);
     kedge_auto int *partners = kedge_array(context, int, p->columns);
     if (!sums || !partners ||

@@ -177,7 +177,7 @@ static bool write_table(KedgeContext *context, const Cloud *cloud, const KedgeMo
         return false;
     KedgeTable *table = kedge_table_start(context, "plane", "word x y topic anchor hull");
     for (const Point *p = cloud->points; p < cloud->points + cloud->count; p++) {
-        kedge_model_word_shares(model, p->word, shares);
+        kedge_model_word_topics(model, p->word, shares);
         int topic = 0;
         for (int k = 1; k < kedge_model_size(model); k++)
             if (shares[k] > shares[topic])

@@ -139,7 +139,7 @@ static void recovery_block(const KedgeBlock *block, void *data)
     const int64_t topics = r->g->columns, rows = block->end - block->begin;
     double *shares = block->scratch, *shares_g = shares + rows * topics;
     for (int64_t i = 0; i < rows; i++)
-        kedge_model_word_shares(r->model, (int32_t)(block->begin + i), shares + i * topics);
+        kedge_model_word_topics(r->model, (int32_t)(block->begin + i), shares + i * topics);
     multiply(shares, rows, r->g, shares_g);
 
     for (int64_t i = block->begin; i < block->end; i++, shares += topics, shares_g += topics) {

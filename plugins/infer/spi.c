@@ -14,7 +14,7 @@ static void invert_words(const KedgeBlock *block, void *data)
     const Inverse *inverse = data;
     double *shares = block->scratch;
     for (int32_t i = block->begin; i < block->end; i++) {
-        kedge_model_word_shares(inverse->model, i, shares);
+        kedge_model_word_topics(inverse->model, i, shares);
         for (int k = 0; k < inverse->shares->columns; k++)
             kedge_row(inverse->shares, i)[k] = shares[k];
     }

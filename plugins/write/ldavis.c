@@ -64,7 +64,7 @@ static void put_topics(const Job *job, const KedgeMatrix64 *topics)
 
 static void put_shares(const Job *job)
 {
-    const KedgeMatrix *shares = kedge_proportions_shares(job->proportions);
+    const KedgeMatrix *shares = kedge_proportions_matrix(job->proportions);
     kedge_auto double *row = kedge_array(job->context, double, shares->columns);
     if (!row)
         return;
@@ -144,7 +144,7 @@ static bool run(KedgeContext *context, const void *options G_GNUC_UNUSED)
         return false;
 
     const KedgeSparse *counts = kedge_corpus_counts(corpus);
-    const KedgeMatrix *shares = kedge_proportions_shares(proportions);
+    const KedgeMatrix *shares = kedge_proportions_matrix(proportions);
     if (shares->rows != kedge_sparse_rows(counts) || shares->columns != kedge_model_size(model))
         return kedge_fail(
             context,

@@ -27,7 +27,7 @@ static void test_results(void)
     g_assert_cmpint(kedge_results_size(results), ==, 2);
     g_assert_cmpstr(kedge_results_name(results, 0), ==, "good");
     g_assert_null(kedge_results_error(results, 0));
-    g_assert_cmpint(kedge_proportions_shares(kedge_results_proportions(results, 0))->rows, ==, 200);
+    g_assert_cmpint(kedge_proportions_matrix(kedge_results_proportions(results, 0))->rows, ==, 200);
     g_assert_cmpfloat(fabs(kedge_results_metric(results, 0, NULL, "npmi")), <=, 1);
     g_assert_cmpfloat(kedge_results_metric(results, 0, "factor", "peak_bytes"), >, 0);
     g_assert_true(isnan(kedge_results_metric(results, 0, "factor", "npmi")));

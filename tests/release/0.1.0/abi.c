@@ -84,7 +84,7 @@ const KedgeMatrix64 *kedge_model_topics(const KedgeModel *model);
 const KedgeMatrix64 *kedge_model_correlations(const KedgeModel *model);
 const double *kedge_model_weights(const KedgeModel *model);
 const KedgeAnchor *kedge_model_anchors(const KedgeModel *model);
-double kedge_model_word_shares(const KedgeModel *model, int32_t word, double *shares);
+double kedge_model_word_topics(const KedgeModel *model, int32_t word, double *shares);
 int32_t *kedge_model_top_words(KedgeContext *context, const KedgeModel *model, KedgeRanking ranking, int count);
 bool kedge_model_match(KedgeContext *context, const KedgeModel *model, const KedgeModel *reference, int *partners, double *distances);
 KedgeModel *kedge_model_load(KedgeContext *context, const char *path);
@@ -92,7 +92,7 @@ bool kedge_model_save(KedgeContext *context, const KedgeModel *model, const char
 void *kedge_object_new(size_t size, GDestroyNotify clear);
 void *kedge_ref(const void *object);
 void kedge_unref(const void *object);
-void kedge_clear(const void *variable);
+void kedge_clear(void *variable);
 KedgeOperator *kedge_operator_new(int64_t size, KedgeApplyFunc apply, const void *data);
 KedgeOperator *kedge_operator_dense(const KedgeMatrix *symmetric);
 KedgeOperator *kedge_operator_lowrank(const KedgeMatrix *y);
@@ -125,7 +125,7 @@ const KedgeProportions *kedge_results_proportions(const KedgeResults *results, i
 double kedge_results_metric(const KedgeResults *results, int run, const char *stage, const char *metric);
 char **kedge_results_warnings(const KedgeResults *results, int run);
 KedgeProportions *kedge_proportions_new(KedgeContext *context, const KedgeDocuments *documents, const KedgeMatrix *shares);
-const KedgeMatrix *kedge_proportions_shares(const KedgeProportions *proportions);
+const KedgeMatrix *kedge_proportions_matrix(const KedgeProportions *proportions);
 const KedgeDocuments *kedge_proportions_documents(const KedgeProportions *proportions);
 int kedge_proportions_main_topic(const KedgeProportions *proportions, int64_t document);
 KedgeRandom kedge_random(uint64_t seed, uint64_t key);
