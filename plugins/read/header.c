@@ -5,6 +5,7 @@
 #include "names.h"
 #include "reading.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_TITLES = 20, VOTING_COLUMNS = 30, FEWEST_ROWS_UNDER = 5 };
@@ -45,6 +46,24 @@ static int vote_above_texts(const Sample *sample, guint row, int column, Profile
     return 5 * as_short < under.filled;
 }
 
+/* Or 0. */
+static int year_at(const Sample *sample, guint row, int column)
+{
+    guint64 year = 0;
+    if (column >= 0)
+        g_ascii_string_to_unsigned(sample_cell(sample, row, column), 10, 1800, 2100, &year, NULL);
+    return (int)year;
+}
+
+/* Years that follow each other name their columns, unless years stand under them too. */
+static bool names_year(const Sample *sample, guint row, int column)
+{
+    const int year = year_at(sample, row, column);
+    return year > 0 && year_at(sample, row + 1, column) == 0 &&
+           (abs(year - year_at(sample, row, column - 1)) == 1 ||
+            abs(year - year_at(sample, row, column + 1)) == 1);
+}
+
 static int cell_vote(const Sample *sample, guint row, int column)
 {
     const char *cell = sample_row(sample, row)[column];
@@ -52,7 +71,7 @@ static int cell_vote(const Sample *sample, guint row, int column)
     if (is_missing(cell) || under.filled == 0)
         return 0;
     if (under.numbers > 0.9)
-        return is_number(cell) ? -2 : 2;
+        return is_number(cell) && !names_year(sample, row, column) ? -2 : 2;
     if (recurs(sample, row, column))
         return -2;
     if (asks_column(sample, row, column))

@@ -192,6 +192,19 @@ def unusual_names_make_a_header_too():
     assert reading["fields"][0] == {"Nr": "d0", "Nr_3": "a"}
 
 
+@cases(("rising", [2019, 2020, 2021]), ("falling", [2021, 2020, 2019]))
+def years_may_name_columns(_, years):
+    rows = [[n, 2 * n, 7 + n, f"the talks of week {n}"] for n in range(9)]
+    reading = read(write("in.csv", table([[*years, "Anmerkung"], *rows])))
+    assert reading["text"] == [row[-1] for row in rows]
+
+
+@test
+def years_above_years_are_data():
+    rows = [[2000 + n, 2001 + n, f"the talks of week {n}"] for n in range(9)]
+    assert read(write("in.csv", table(rows)))["text"] == [row[-1] for row in rows]
+
+
 @test
 def a_single_column_may_hold_commas():
     write("in.csv", 'text\none, two\n"three, four"\nfive, six\n""\n')
