@@ -90,9 +90,7 @@ static void read_lines(Reader *reader, const char *head)
     const Record *record = table->record;
     g_autoptr(GArray) fields = fields_new();
     table_seek_share(table);
-    while (table_next(table)) {
-        if (!kedge_source_in_share(counts->source))
-            continue;
+    while (table_next_own(table)) {
         g_array_set_size(fields, 0);
         for (int cell = margins.ids; cell < record_width(record); cell++)
             if (cell < margins.columns)
@@ -151,9 +149,7 @@ static void read_cells(Reader *reader, Table *table, int lists)
     kedge_auto Record *items = record_new();
     g_autoptr(GArray) fields = fields_new();
     table_seek_share(table);
-    while (table_next(table)) {
-        if (!kedge_source_in_share(counts->source))
-            continue;
+    while (table_next_own(table)) {
         g_array_set_size(fields, 0);
         for (int column = 0; column < layout->used_width; column++)
             if (column != lists && column != id)

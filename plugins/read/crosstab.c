@@ -157,9 +157,7 @@ static void read_rows(Counts *counts, Table *table, int id, const int32_t *roles
     const Layout *layout = table->layout;
     g_autoptr(GArray) fields = fields_new();
     table_seek_share(table);
-    while (table_next(table)) {
-        if (!kedge_source_in_share(counts->source))
-            continue;
+    while (table_next_own(table)) {
         const char *label = id < 0 ? "" : record_cell(table->record, id);
         if (is_one_of(label, sum_names)) {
             kedge_warn(table->context,

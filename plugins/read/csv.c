@@ -166,9 +166,7 @@ static bool read_rows(Reader *reader, Table *table, const Roles *roles)
     g_autofree char *folder =
         layout_find(table->layout, "folder") < 0 ? folder_of(table->source) : NULL;
     table_seek_share(table);
-    while (table_next(table)) {
-        if (!kedge_source_in_share(table->source))
-            continue;
+    while (table_next_own(table)) {
         list_metadata(table, roles->metadata, fields);
         if (folder)
             add_field(fields, "folder", folder);

@@ -115,6 +115,14 @@ bool table_next(Table *table)
                                        "holds a line break");
 }
 
+bool table_next_own(Table *table)
+{
+    while (table_next(table))
+        if (kedge_source_in_share(table->source))
+            return true;
+    return false;
+}
+
 /* A line that would be a fault inside a quoted cell is not inside one. */
 static bool starts_row(const char *before G_GNUC_UNUSED, const char *after, const void *data)
 {

@@ -43,6 +43,9 @@ void table_seek_share(Table *table);
 /* Reads the next record that is not blank. False at the end and on failure. */
 bool table_next(Table *table);
 
+/* The same for the next one that is in this process's share. */
+bool table_next_own(Table *table);
+
 /* The column that `parameter` names; -1, with the context failed, if there is none. */
 int table_column(const Table *table, const char *parameter, const char *name);
 
