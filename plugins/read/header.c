@@ -127,11 +127,13 @@ static int find_names(const Sample *sample, const char *const *expected)
         const bool fuller = filled > fullest;
         const bool candidate = known > most_known || (fuller && (known > 0 || most_known == 0));
         const bool certain = fuller && known > 0 && most_known == 0;
-        if (certain || (candidate && row_votes(sample, row) > 0)) {
+        const bool full = filled == sample->width;
+        const int votes = candidate || full ? row_votes(sample, row) : 0;
+        if (certain || (candidate && votes > 0)) {
             header = (int)row;
             most_known = known;
         }
-        if (filled == sample->width && row_votes(sample, row) < -1)
+        if (full && votes < -1)
             break;
         fullest = MAX(fullest, filled);
     }
