@@ -13,8 +13,7 @@ typedef struct {
 enum { WORD_PADDING = 16, WORDS_AT_ONCE = 128 };
 
 typedef struct {
-    const char
-        *start; /* in lower case and not terminated; WORD_PADDING bytes past it may be read */
+    const char *start; /* lower case, not terminated; WORD_PADDING bytes past it may be read */
     uint32_t length;
     bool adjacent; /* only spaces or a hyphen lie between the last word and this one */
 } Word;
