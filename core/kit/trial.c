@@ -10,9 +10,10 @@
 #include <sys/mman.h>
 #include <sys/time.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { PATIENCE_SECONDS = 120, MICROSECONDS_BEFORE_CANCELLING = 5000 };
+enum { PATIENCE_SECONDS = 120 };
 
 /* The child's, for its signal handler. */
 static KedgeContext *root_on_trial;
@@ -27,11 +28,12 @@ static void on_tick(int number G_GNUC_UNUSED)
     kedge_context_cancel(root_on_trial);
 }
 
-static void set_timer(bool on)
+/* 0 turns it off. */
+static void set_timer(int64_t microseconds)
 {
-    const struct itimerval ticks = {{.tv_sec = 1}, {.tv_usec = MICROSECONDS_BEFORE_CANCELLING}};
+    const struct timeval first = {microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC};
     sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART}, NULL);
-    setitimer(ITIMER_PROF, on ? &ticks : &(struct itimerval){0}, NULL);
+    setitimer(ITIMER_PROF, &(struct itimerval){{.tv_sec = 1}, first}, NULL);
 }
 
 static void cancel_on_progress(void *root, int64_t done G_GNUC_UNUSED, int64_t total G_GNUC_UNUSED)
@@ -48,16 +50,18 @@ static void record_error(Verdict *verdict, const GError *error)
 }
 
 static StageRecord *run_stage(const Trial *trial, StageCall call, GPtrArray **outputs,
-                              int64_t *own_bytes)
+                              Verdict *verdict)
 {
     static const Listener canceller = {.progress = cancel_on_progress};
     kedge_auto KedgeContext *root = kedge_context_new(trial->threads, trial->memory);
-    call.listener = trial->cancel ? &canceller : NULL;
+    call.listener = trial->cancel.on_progress ? &canceller : NULL;
     call.owner = root_on_trial = root;
-    set_timer(trial->cancel);
+    const clock_t start = clock();
+    set_timer(trial->cancel.microseconds);
     StageRecord *record = stage_run(root, &call, outputs);
-    set_timer(false);
-    *own_bytes = account_peak(context_account(root));
+    set_timer(0);
+    verdict->microseconds = (int64_t)(clock() - start) * G_USEC_PER_SEC / CLOCKS_PER_SEC;
+    verdict->own_bytes = account_peak(context_account(root));
     return record;
 }
 
@@ -68,7 +72,7 @@ static Verdict try_call(const Trial *trial, const StageCall *call)
 
     Verdict verdict = {TRIAL_DONE};
     g_autoptr(GPtrArray) outputs = NULL;
-    kedge_auto StageRecord *record = run_stage(trial, *call, &outputs, &verdict.own_bytes);
+    kedge_auto StageRecord *record = run_stage(trial, *call, &outputs, &verdict);
     const Digest after = examine_values(context, call->inputs, call->plugin->input_count);
     verdict.inputs_changed = !g_str_equal(before.hex, after.hex);
     if (record->error) {
@@ -118,7 +122,7 @@ static Verdict judge_exit(const Trial *trial, int status, const Verdict *reporte
     const size_t size = sizeof verdict.message;
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) {
         verdict.end = TRIAL_STUCK;
-        if (trial->cancel)
+        if (trial->cancel.microseconds > 0)
             g_strlcpy(verdict.message, "it worked on; ask kedge_progress() in every long loop",
                       size);
         else

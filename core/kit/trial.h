@@ -7,6 +7,12 @@
 #include "kit/specimens.h"
 #include "plugin/settings.h"
 
+/* When to cancel a trial: at whichever comes first. */
+typedef struct {
+    int64_t microseconds; /* of processor time, or 0 for never */
+    bool on_progress;
+} Moment;
+
 typedef struct {
     const Plugin *plugin;
     const Settings *settings;
@@ -16,8 +22,8 @@ typedef struct {
     int threads;
     int64_t memory; /* its budget, or 0 for none */
     bool twice;     /* report on a second run in the same process */
-    bool cancel;    /* as soon as it reports progress or has worked a moment */
-    int rank;       /* if not 0, measure its first output's distances for this many topics */
+    Moment cancel;
+    int rank; /* if not 0, measure its first output's distances for this many topics */
 } Trial;
 
 typedef enum {
@@ -33,8 +39,9 @@ typedef struct {
     TrialEnd end;
     char message[1000]; /* unless it is done */
     bool inputs_changed;
-    int64_t own_bytes; /* at its peak */
-    Digest results;    /* of its outputs, metrics, tables and files */
+    int64_t own_bytes;    /* at its peak */
+    int64_t microseconds; /* of processor time */
+    Digest results;       /* of its outputs, metrics, tables and files */
     Distances distances;
 } Verdict;
 

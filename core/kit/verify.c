@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { ENDLESS = 10 * 1000 * 1000, MEMORY_STEPS = 4 };
+enum { ENDLESS = 10 * 1000 * 1000, MEMORY_STEPS = 4, SOON_MICROSECONDS = 5000 };
 
 /* Rectifiers end on one constraint and only near the others, so this catches gross faults alone. */
 static const double farthest = 0.05;
@@ -55,17 +55,6 @@ static void check_repeats(Session *session, const Verdict *first)
     check_same(session, first, trial, "gives the same bits on 5 threads");
 }
 
-/* A plugin that is done before it can be cancelled passes too. */
-static void check_cancelling(Session *session)
-{
-    Trial trial = session->trial;
-    trial.settings = session->endless;
-    trial.cancel = true;
-    const Verdict verdict = trial_run(&trial);
-    const bool stopped = verdict.end == TRIAL_CANCELLED || verdict.end == TRIAL_DONE;
-    report(session, "stops within a second when cancelled", stopped ? NULL : verdict.message);
-}
-
 static void check_memory(Session *session, const Verdict *first)
 {
     Trial trial = session->trial;
@@ -77,6 +66,25 @@ static void check_memory(Session *session, const Verdict *first)
         clean = verdict.end == TRIAL_REFUSED || verdict.end == TRIAL_DONE;
     }
     report(session, "fails cleanly when memory is refused", clean ? NULL : verdict.message);
+}
+
+/* The early moment may fall in a plugin's preparations, whose library calls stop of themselves. The
+ * late one is well past a whole plain run, and so in the plugin's own loop. A plugin that is done
+ * before it can be cancelled passes too. */
+static void check_cancelling(Session *session, const Verdict *first)
+{
+    const Moment moments[] = {{SOON_MICROSECONDS, .on_progress = true},
+                              {SOON_MICROSECONDS + 2 * first->microseconds}};
+    Trial trial = session->trial;
+    trial.settings = session->endless;
+    Verdict verdict = {TRIAL_DONE};
+    bool stopped = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(moments) && stopped; i++) {
+        trial.cancel = moments[i];
+        verdict = trial_run(&trial);
+        stopped = verdict.end == TRIAL_CANCELLED || verdict.end == TRIAL_DONE;
+    }
+    report(session, "stops within a second when cancelled", stopped ? NULL : verdict.message);
 }
 
 static void check_distance(Session *session, const char *property, double output, double input)
@@ -121,8 +129,10 @@ static void check_all(Session *session, KedgeContext *context)
     report(session, "leaves its inputs unchanged",
            first.inputs_changed ? "other stages share them, so work on a copy" : NULL);
     check_repeats(session, &first);
-    check_cancelling(session);
+    /* Cancelling refuses allocations too, so an unchecked one may fail both. Name the cause first.
+     */
     check_memory(session, &first);
+    check_cancelling(session, &first);
     if (trial.rank > 0)
         check_constraints(session, context, first.distances, trial.rank);
 }

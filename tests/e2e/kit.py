@@ -94,6 +94,7 @@ def verify_passes_the_broken_plugin_without_a_fault():
     ("state", "run again", "results differ"),
     ("threads", "on 2 threads", "results differ"),
     ("deaf", "cancelled", "it worked on"),
+    ("panic", "cancelled", "it crashed"),
     ("unchecked", "memory is refused", "it crashed"),
     ("scale", "sums to 1: off by 1,", "the most allowed"),
     ("negative", "no negative entry: off by 0.09", "the most allowed"),

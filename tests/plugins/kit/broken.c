@@ -17,6 +17,7 @@ typedef enum {
     STATE,
     THREADS,
     DEAF,
+    PANIC,
     CRASH,
     EXIT,
     UNCHECKED,
@@ -34,8 +35,8 @@ static const KedgeParam params[] = {
     KEDGE_PARAM_TOPICS(Options),
     KEDGE_PARAM_ITERATIONS(Options, 1),
     KEDGE_PARAM_CHOICE(Options, fault, "none",
-                       "none|nan|late_nan|shape|words|silent|input|state|threads|deaf|crash|exit|"
-                       "unchecked|scale|negative|rank",
+                       "none|nan|late_nan|shape|words|silent|input|state|threads|deaf|panic|crash|"
+                       "exit|unchecked|scale|negative|rank",
                        "What to do wrong"),
     {0},
 };
@@ -71,9 +72,6 @@ static void misbehave(KedgeContext *context, const Options *o, const KedgeMatrix
         c->data[0] *= 2;
     if ((o->fault == STATE && runs++ > 0) || (o->fault == THREADS && has_other_threads(context)))
         x->data[0] = nextafterf(x->data[0], 1);
-    for (int i = 0; o->fault == DEAF && i < o->iterations; i++)
-        for (volatile int j = 0; j < 100000; j++)
-            kedge_ok(context);
     if (o->fault == CRASH)
         raise(SIGKILL);
     if (o->fault == EXIT)
@@ -88,6 +86,17 @@ static void misbehave(KedgeContext *context, const Options *o, const KedgeMatrix
     }
 }
 
+/* Before any other work, so that the outcome does not depend on how far that has come. */
+static void mishandle_cancelling(KedgeContext *context, const Options *o)
+{
+    const bool go_on = kedge_progress(context, 0, 0);
+    if (!go_on && o->fault == PANIC)
+        raise(SIGKILL);
+    for (int i = 0; go_on && o->fault == DEAF && i < o->iterations; i++)
+        for (volatile int j = 0; j < 100000; j++)
+            kedge_ok(context);
+}
+
 static KedgeCooccurrence *one_word(KedgeContext *context)
 {
     kedge_auto KedgeVocabulary *words = kedge_vocabulary_new(NULL);
@@ -99,6 +108,7 @@ static KedgeCooccurrence *one_word(KedgeContext *context)
 static bool run(KedgeContext *context, const void *options)
 {
     const Options *o = options;
+    mishandle_cancelling(context, o);
     const KedgeCooccurrence *input = kedge_input(context, "full");
     const KedgeMatrix *c = kedge_cooccurrence_matrix(input);
     kedge_auto KedgeMatrix *y = kedge_cooccurrence_factor(context, input, o->topics);
