@@ -43,9 +43,21 @@ bool cache_store_files(KedgeContext *context, Cache *cache, const Digest *key, c
                : kedge_ok(context);
 }
 
+/* A checksum shows that a file is whole, not who wrote it. */
+static bool stays_inside(const char *path)
+{
+    g_auto(GStrv) parts = g_strsplit(path, G_DIR_SEPARATOR_S, -1);
+    for (char **part = parts; *part; part++)
+        if (g_strv_contains((const char *const[]){"", ".", "..", NULL}, *part))
+            return false;
+    return *parts != NULL;
+}
+
 static bool restore_file(KedgeContext *context, SerialReader *reader, const char *root)
 {
     g_autofree char *inside = serial_get_text(reader);
+    if (!stays_inside(inside))
+        return kedge_fail(context, "a stored file's path leads out of its folder");
     g_autofree char *path = g_build_filename(root, inside, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *name = g_path_get_basename(path);
@@ -53,7 +65,7 @@ static bool restore_file(KedgeContext *context, SerialReader *reader, const char
         folder_create(context, folder) ? output_open(context, folder, name) : NULL;
     if (!output)
         return false;
-    serial_get_stream(reader, output_stream(output), serial_get_int(reader));
+    serial_get_stream(reader, output_stream(output), serial_get_count(reader));
     return output_finish(context, output);
 }
 
@@ -63,7 +75,8 @@ bool cache_load_files(KedgeContext *context, const Cache *cache, const Digest *k
     kedge_auto SerialReader *reader = cache_folder_get(context, cache_folder(cache), key);
     if (!reader || !folder_create(context, folder))
         return false;
-    for (int64_t left = serial_get_int(reader); left > 0 && restore_file(context, reader, folder);)
+    int64_t left = serial_get_count(reader);
+    while (left > 0 && restore_file(context, reader, folder))
         left--;
     if (kedge_ok(context))
         return true;

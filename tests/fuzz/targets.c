@@ -4,7 +4,9 @@
 #include "targets.h"
 
 #include "base/numbers.h"
+#include "cache/cache.h"
 #include "io/inventory.h"
+#include "io/output.h"
 #include "io/tsv.h"
 #include "plugin/probe.h"
 #include "report/report.h"
@@ -163,7 +165,8 @@ static void show_results(KedgeContext *context, const Target *target)
     fclose(page);
 }
 
-/* The checksum is made right, or no input would get past it. */
+/* Gives the input as a file of the cache past its heading, with the checksum made right, or no
+ * input would get further. */
 static SerialReader *open_with_checksum(KedgeContext *context, const char *path)
 {
     FILE *stream = fopen("checksummed", "w+");
@@ -172,7 +175,10 @@ static SerialReader *open_with_checksum(KedgeContext *context, const char *path)
     serial_put_file(writer, path);
     serial_finish(writer);
     rewind(stream);
-    return serial_reader_new(context, stream);
+    SerialReader *reader = serial_reader_new(context, stream);
+    for (int i = 0; i < 2; i++) /* the format, and the file's name */
+        g_free(serial_get_text(reader));
+    return reader;
 }
 
 /* The cache's files do not say what they hold, so each is tried as everything. */
@@ -196,6 +202,28 @@ static void restore_cached(KedgeContext *context, const Target *target)
                         ? stage_record_restore(own, reader)
                         : value_restore(own, reader, (SharedParts){words, documents}, NULL));
     }
+}
+
+/* The cache writes a heading of its own. */
+static void put_rest(SerialWriter *writer, const void *path)
+{
+    kedge_auto KedgeContext *context = context_new(root, NULL, NULL);
+    kedge_auto SerialReader *reader = open_with_checksum(context, path);
+    char byte = 0;
+    for (serial_get_bytes(reader, &byte, 1); kedge_ok(context); serial_get_bytes(reader, &byte, 1))
+        serial_put_bytes(writer, &byte, 1);
+}
+
+/* Whatever paths the stored files claim, nothing may appear beside their folder. */
+static void restore_folder(KedgeContext *context, const Target *target)
+{
+    const Digest key = {"0123456789abcdef0123456789abcdef"};
+    g_setenv("KEDGE_CACHE", "cache", true);
+    kedge_auto Cache *cache = cache_open(NULL);
+    g_assert_true(cache_folder_put(context, cache_folder(cache), &key, put_rest, target->path));
+    if (cache_load_files(context, cache, &key, "outer/restored"))
+        g_assert_true(folder_remove("outer/restored"));
+    g_assert_cmpint(remove("outer"), ==, 0);
 }
 
 #define READ(reader) "read: {path: input, use: " reader "}"
@@ -235,6 +263,7 @@ static const Target targets[] = {
      "apply: {use: prep.apply}"},
     {"results", "results/", show_results},
     {"cache", "input", restore_cached},
+    {"cached_folder", "input", restore_folder},
     {"pipeline", "results/pipeline.yaml", load_pipeline},
     {"flags", "input", apply_flags},
 };
