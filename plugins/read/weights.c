@@ -40,7 +40,7 @@ static char **fields_next(FieldReader *reader)
     const char *line;
     do
         line = kedge_source_next_line(reader->source, NULL);
-    while (line && !line[strspn(line, " \t")]);
+    while (line && is_blank(line));
     if (!line)
         return NULL;
 
