@@ -46,10 +46,10 @@ static void add_item(Counts *counts, const char *name)
 static bool apply_id(const Reader *reader, const Sample *sample, Margins *margins)
 {
     const char *id = reader->options->id;
-    if (g_str_equal(id, "none")) {
+    if (keyword_of(id) == KEYWORD_NONE) {
         margins->ids = false;
         margins->columns *= margins->header;
-    } else if (!g_str_equal(id, "auto") && sample->rows->len > 0) {
+    } else if (keyword_of(id) == NO_KEYWORD && sample->rows->len > 0) {
         const bool named = !g_str_equal(id, "1");
         if (named && g_ascii_strcasecmp(id, sample_cell(sample, 0, 0)) != 0)
             return kedge_source_fail_at(reader->counts->source, 0,
@@ -121,13 +121,8 @@ static void add_list(Counts *counts, Record *items, const char *separator, const
     }
 }
 
-static int choose_id(const Table *table, const char *id, int lists)
+static int guess_id(const Layout *layout, int lists)
 {
-    const Layout *layout = table->layout;
-    if (!is_one_of(id, "auto|none"))
-        return table_column(table, "id", id);
-    if (g_str_equal(id, "none"))
-        return -1;
     const bool all_differ = layout->profiles[0].distinct == layout->profiles[0].filled;
     return layout->id < 0 && lists > 0 && all_differ ? 0 : layout->id;
 }
@@ -137,7 +132,7 @@ static void read_cells(Reader *reader, Table *table, int lists)
     Counts *counts = reader->counts;
     const Layout *layout = table->layout;
     const char *separator = guess_list_separator(layout, lists);
-    const int id = choose_id(table, reader->options->id, lists);
+    const int id = table_choose_column(table, "id", reader->options->id, guess_id(layout, lists));
     if (!reader->noted && kedge_ok(table->context)) {
         g_autofree char *ids = describe_ids(id < 0 ? NULL : layout->names[id]);
         g_autofree char *choices = g_strdup_printf(
@@ -172,8 +167,8 @@ static void read_file(Reader *reader)
     KedgeSource *source = reader->counts->source;
     skip_lines(source, options->skip);
     g_autofree char *head = kedge_source_peek(source);
-    const bool named = !is_one_of(options->items, "auto|none");
-    int lists = g_str_equal(options->items, "auto") ? guess_lists(options, head) : -1;
+    const bool named = keyword_of(options->items) == NO_KEYWORD;
+    int lists = keyword_of(options->items) == KEYWORD_AUTO ? guess_lists(options, head) : -1;
     if (!named && lists < 0) {
         read_lines(reader, head);
         return;

@@ -91,13 +91,6 @@ static int guess_id(const Layout *layout)
     return all_differ && (named || !may_be_item || first->distinct >= FEW_ROWS) ? 0 : -1;
 }
 
-static int choose_id(const Table *table, const char *id)
-{
-    if (g_str_equal(id, "auto"))
-        return guess_id(table->layout);
-    return g_str_equal(id, "none") ? -1 : table_column(table, "id", id);
-}
-
 /* For each column its item, IGNORED or METADATA. An object. */
 static int32_t *find_roles(Counts *counts, const Table *table, int id, const char *const *metadata)
 {
@@ -185,7 +178,7 @@ static void read_file(Counts *counts, const Options *options)
     if (!table || table->layout->width == 0)
         return;
     const bool first = kedge_vocabulary_size(counts->vocabulary) == 0;
-    const int id = choose_id(table, options->id);
+    const int id = table_choose_column(table, "id", options->id, guess_id(table->layout));
     kedge_auto int32_t *roles = find_roles(counts, table, id, options->metadata);
     if (roles && first)
         note_roles(table, id, roles);

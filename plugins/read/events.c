@@ -98,9 +98,7 @@ static bool choose_roles(Reader *reader, const Table *table, const Options *opti
         roles.document = table_column(table, "document", options->document);
     if (options->item)
         roles.item = table_column(table, "item", options->item);
-    if (options->count)
-        roles.count =
-            g_str_equal(options->count, "none") ? -1 : table_column(table, "count", options->count);
+    roles.count = table_choose_column(table, "count", options->count, roles.count);
     if (layout->width < 2 || roles.document == roles.item)
         kedge_source_fail_at(table->source, 0,
                              "events need one column of documents and another of "

@@ -15,6 +15,13 @@ bool is_one_of(const char *word, const char *list)
     return false;
 }
 
+Keyword keyword_of(const char *value)
+{
+    if (!value || g_str_equal(value, "auto"))
+        return KEYWORD_AUTO;
+    return g_str_equal(value, "none") ? KEYWORD_NONE : NO_KEYWORD;
+}
+
 bool has_suffix(const KedgeProbe *probe, const char *suffixes)
 {
     const char *dot = strrchr(probe->name, '.');

@@ -26,6 +26,11 @@ enum {
 /* Whether `word` is one of `list`, which is separated by '|', ignoring the case of ASCII. */
 bool is_one_of(const char *word, const char *list);
 
+/* What a parameter says that otherwise names a column or gives characters. Keywords are in lower
+ * case, as choices are, so that "None" can name a column. A parameter left out is auto. */
+typedef enum { NO_KEYWORD, KEYWORD_AUTO, KEYWORD_NONE } Keyword;
+Keyword keyword_of(const char *value);
+
 /* Whether the probed file's name ends with a dot and one of `suffixes`, a list as above. */
 bool has_suffix(const KedgeProbe *probe, const char *suffixes);
 

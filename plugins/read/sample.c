@@ -34,20 +34,22 @@ const char *separator_hint(const char *head)
 
 Dialect dialect_given(const char *separator, const char *quote, const char *fallback)
 {
-    Dialect dialect = {g_str_equal(separator, "auto") ? fallback : separator, quote[0]};
+    Dialect dialect = {keyword_of(separator) == KEYWORD_AUTO ? fallback : separator, quote[0]};
     for (size_t i = 0; i < G_N_ELEMENTS(separator_names); i++)
         if (g_str_equal(separator, separator_names[i].name))
             dialect.separator = separator_names[i].separator;
-    if (is_one_of(quote, "auto|none"))
-        dialect.quote = g_str_equal(quote, "auto") ? '"' : '\0';
+    if (keyword_of(quote) != NO_KEYWORD)
+        dialect.quote = keyword_of(quote) == KEYWORD_AUTO ? '"' : '\0';
     return dialect;
 }
 
 bool dialect_check(KedgeContext *context, const char *separator, const char *quote)
 {
     const Dialect dialect = dialect_given(separator, quote, ",");
-    if (strlen(quote) > 1 && !is_one_of(quote, "auto|none"))
+    if (strlen(quote) > 1 && keyword_of(quote) == NO_KEYWORD)
         return kedge_fail(context, "'quote' must be one ASCII character, auto or none");
+    if (is_one_of(dialect.separator, "auto|none|tab|space"))
+        return kedge_fail(context, "write the name of the separator, '%s', in lower case", separator);
     if (strpbrk(dialect.separator, "\r\n") ||
         (dialect.quote && strchr(dialect.separator, dialect.quote)))
         return kedge_fail(context, "'separator' cannot hold a line break or the quote character");
@@ -164,7 +166,7 @@ static Sample *guess_quoting(const char *head, const char *separator)
 static Sample *sample_with(const char *head, const char *separator, const char *quote)
 {
     const Dialect dialect = dialect_given(separator, quote, NULL);
-    return g_str_equal(quote, "auto") ? guess_quoting(head, dialect.separator)
+    return keyword_of(quote) == KEYWORD_AUTO ? guess_quoting(head, dialect.separator)
                                       : sample_new(head, dialect);
 }
 
@@ -197,7 +199,7 @@ static bool is_spaced_table(const char *head)
 Sample *sample_guess(const char *head, const char *separator, const char *quote)
 {
     const char *declared = is_spaced_table(head) ? " " : separator_hint(head);
-    if (!g_str_equal(separator, "auto"))
+    if (keyword_of(separator) != KEYWORD_AUTO)
         return sample_with(head, separator, quote);
     if (declared)
         return sample_with(head, declared, quote);

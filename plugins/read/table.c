@@ -162,7 +162,7 @@ Table *table_open(KedgeContext *context, KedgeSource *source, const TableFormat 
     kedge_auto Table *table = table_open_ragged(context, source, sample->dialect);
     table->layout = layout_new(sample, format->header, format->expected);
     table->quoting_open =
-        g_str_equal(format->quote, "auto") && sample->dialect.quote == '"' && !sample->quoted;
+        keyword_of(format->quote) == KEYWORD_AUTO && sample->dialect.quote == '"' && !sample->quoted;
     for (guint row = 0; row < table->layout->first && read_filled_record(table); row++)
         continue;
     return kedge_ok(context) ? kedge_ref(table) : NULL;
@@ -182,6 +182,13 @@ int table_column(const Table *table, const char *parameter, const char *name)
                          name, parameter, names->str, layout->width > LISTED_COLUMNS ? ", ..." : "",
                          layout->header ? "" : " (no header was found; see 'header' and 'skip')");
     return -1;
+}
+
+int table_choose_column(const Table *table, const char *parameter, const char *value, int guess)
+{
+    if (keyword_of(value) == NO_KEYWORD)
+        return table_column(table, parameter, value);
+    return keyword_of(value) == KEYWORD_AUTO ? guess : -1;
 }
 
 static void warn_of_header(const Table *table)

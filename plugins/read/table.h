@@ -49,6 +49,9 @@ bool table_next_own(Table *table);
 /* The column that `parameter` names; -1, with the context failed, if there is none. */
 int table_column(const Table *table, const char *parameter, const char *name);
 
+/* The same where `value` may be a keyword: auto gives `guess`, and none -1. */
+int table_choose_column(const Table *table, const char *parameter, const char *value, int guess);
+
 /* Notes how the file was read, and then `choices`, which say what its columns were taken for. Warns
  * if the header is in doubt. */
 void table_note(const Table *table, const char *choices);

@@ -121,6 +121,19 @@ def the_guesses_about_baskets_can_be_overruled():
     assert_refused("{use: read.baskets, path: in, items: 2}", "in:3: a quote in the list")
 
 
+@cases("None", "Auto", "NONE")
+def a_keyword_in_capitals_names_a_column(name):
+    def first(reader, content, settings):
+        write("in", f"{content}\n".replace("NAME", name.lower()))
+        return read_with(f"{{use: read.{reader}, path: in, header: true, {settings}}}").documents[0]
+
+    assert first("baskets", "shop,NAME,items\neast,T1,tea", f"items: 3, id: {name}")["id"] == "T1"
+    assert first("baskets", "NAME,items\nann,tea,jam", f"items: none, id: {name}")["id"] == "ann"
+    assert first("baskets", "NAME,shop\ntea,east", f"items: {name}")["counts"] == {"tea": 1}
+    assert first("crosstab", "tea,NAME\n1,T1", f"id: {name}")["id"] == "T1"
+    assert first("events", "user,item,NAME\nu1,tea,3", f"count: {name}")["counts"] == {"tea": 3}
+
+
 @test
 def a_crosstab_holds_counts_and_its_faults_are_named():
     rows = [

@@ -243,6 +243,8 @@ def the_tables_of_a_folder_may_order_their_columns_as_they_like():
     ("numbers only", "x,y\n1,2\n3,4\n", "", "no column holds texts"),
     ("a table of counts", "doc,x,y\na,1,2\nb,3,4\n", "", "no column holds texts"),
     ("long quote", "a", "quote: abc", "'quote' must be one"),
+    ("a quote's name in capitals", "a", "quote: Auto", "'quote' must be one"),
+    ("a separator's name in capitals", "a", "separator: TAB", "'TAB', in lower case"),
     ("quote as separator", "a", "separator: '\"'", "'separator' cannot hold"),
 )
 def a_bad_table_is_refused(_, content, settings, message):
