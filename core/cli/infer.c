@@ -163,8 +163,7 @@ static Plan *load_plan(Registry *registry, const char *model, const char *path, 
                     path);
         return NULL;
     }
-    input->instead_of_text = training_input_format(folder);
-    input->instead_of_counts = training_input_text_format(folder, registry, path, input->encoding);
+    input->model = folder;
     g_autoptr(GString) pipeline = g_string_new(infer_yaml);
     if (!input_insert(pipeline, "prepare", path, input, flags, registry, error))
         return NULL;

@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "cli/bundled.h"
+#include "cli/training_input.h"
 #include "plugin/probe.h"
 
 #include <stdio.h>
@@ -44,21 +45,24 @@ static bool gives_text(const ReaderChoice *choice)
     return choice->plugin->descriptor.outputs[0].types == KEDGE_TEXT;
 }
 
-static ReaderChoice *choose_reader(KedgeContext *context, const Registry *registry,
-                                   const char *path, const InputFlags *flags)
+static ReaderChoice *choose_reader(KedgeContext *context, Registry *registry, const char *path,
+                                   const InputFlags *flags)
 {
-    ReaderRequest request = {path, flags->format, (const char *const *)flags->text, flags->id,
-                             flags->encoding};
+    ReaderRequest request = {
+        path,      flags->format,   (const char *const *)flags->text,
+        flags->id, flags->encoding, flags->model ? flags->model->recipe : NULL};
     kedge_auto ReaderChoice *choice = reader_choose(context, registry, &request);
     const bool guessed = !flags->format && !flags->text && !flags->id;
     if (!choice || !guessed)
         return g_steal_pointer(&choice);
-    request.format = gives_text(choice) ? flags->instead_of_text : flags->instead_of_counts;
+    request.format = gives_text(choice) ? training_input_format(flags->model)
+                                        : training_input_text_format(flags->model, registry, path,
+                                                                     flags->encoding);
     return request.format ? reader_choose(context, registry, &request) : g_steal_pointer(&choice);
 }
 
 bool input_insert(GString *pipeline, const char *text_stage, const char *path,
-                  const InputFlags *flags, const RunFlags *run_flags, const Registry *registry,
+                  const InputFlags *flags, const RunFlags *run_flags, Registry *registry,
                   GError **error)
 {
     if (reader_is_given(run_flags))

@@ -3,13 +3,12 @@
 #pragma once
 
 #include "cli/run_flags.h"
+#include "values/model_folder.h"
 
 typedef struct {
     char *format, *id, *encoding;
     GStrv text;
-
-    /* Set by a command: the formats to use where the input would pass for text, or for counts. */
-    const char *instead_of_text, *instead_of_counts;
+    const ModelFolder *model; /* set by a command, to read the input as this one's was; or NULL */
 } InputFlags;
 
 void input_flags_clear(InputFlags *flags);
@@ -21,7 +20,7 @@ void input_flags_add(GOptionGroup *group, InputFlags *flags);
 /* Makes the stage `read` of `pipeline` read `path`, and says how. If that gives counts, drops
  * `text_stage`, which would have counted. */
 bool input_insert(GString *pipeline, const char *text_stage, const char *path,
-                  const InputFlags *flags, const RunFlags *run_flags, const Registry *registry,
+                  const InputFlags *flags, const RunFlags *run_flags, Registry *registry,
                   GError **error);
 
 /* Whether a node has one output, and that of one of `types`. */

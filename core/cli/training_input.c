@@ -20,7 +20,7 @@ static const char *recall(const ModelFolder *model, const char *key)
 
 const char *training_input_format(const ModelFolder *model)
 {
-    return recall(model, "read.format");
+    return recall(model, "read.unit") ? recall(model, "read.format") : NULL;
 }
 
 /* The columns of the text as a YAML list, for g_free(). */

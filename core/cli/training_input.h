@@ -7,7 +7,7 @@
 /* NULL, in silence, unless `model` is a folder that holds one. The functions below accept that. */
 ModelFolder *training_input_open(const char *model);
 
-/* The format of the model's input if a few lines of it pass for text, as baskets do; or NULL. */
+/* The format of the model's input if that was of items, which may pass for text; or NULL. */
 const char *training_input_format(const ModelFolder *model);
 
 /* The format of `path` if it has a header that names the model's column of text; or NULL. */

@@ -85,9 +85,21 @@ static void append_scalar(GString *yaml, const char *text)
 
 static void append_list(GString *yaml, const char *const *items)
 {
+    g_string_append_c(yaml, '[');
     for (const char *const *item = items; *item; item++)
-        append_scalar(g_string_append(yaml, item == items ? "[" : ", "), *item);
+        append_scalar(g_string_append(yaml, item == items ? "" : ", "), *item);
     g_string_append_c(yaml, ']');
+}
+
+/* The value of a list has an entry on each line. */
+static void append_setting(GString *yaml, const KedgeParam *param, const char *value)
+{
+    g_auto(GStrv) lines = g_strsplit(value, "\n", -1);
+    g_string_append_printf(yaml, ", %s: ", param->name);
+    if (param->type == KEDGE_PARAM_TYPE_LIST)
+        append_list(yaml, (const char *const *)lines);
+    else
+        append_scalar(yaml, value);
 }
 
 static const char *setting(const ReaderRequest *request, GHashTable *settings, const char *name)
@@ -119,9 +131,8 @@ static ReaderChoice *choice_new(const ReaderRequest *request, const Plugin *plug
         if (request->text && *request->text && g_str_equal(param->name, "text")) {
             append_list(g_string_append(stage, ", text: "), request->text);
         } else if (value) {
-            g_autofree char *literal = yaml_literal(value);
-            g_string_append_printf(stage, ", %s: %s", param->name, literal);
-            g_string_append_printf(sentence, ", %s: %s", param->name, literal);
+            append_setting(stage, param, value);
+            append_setting(sentence, param, value);
         }
     }
     g_string_append_c(stage, '}');
@@ -220,8 +231,7 @@ static ReaderChoice *refuse_mixture(KedgeContext *context, const char *path, con
 static ReaderChoice *choose(const Chooser *chooser, const char *path)
 {
     KedgeContext *context = chooser->context;
-    g_autoptr(GArray) verdicts =
-        survey_input(context, chooser->readers, path, chooser->request->encoding);
+    g_autoptr(GArray) verdicts = survey_input(context, chooser->readers, path, chooser->request);
     if (!verdicts)
         return NULL;
 

@@ -3,13 +3,16 @@
 
 #include "plugin/registry.h"
 
-/* What the user said about the input. All but `path` may be NULL. */
+#include <jansson.h>
+
+/* What is known about the input. All but `path` may be NULL. */
 typedef struct {
     const char *path;        /* a file, folder, glob or archive, or "-" */
     const char *format;      /* a reader, as "read.csv" or "csv", or a file suffix, as "tsv" */
     const char *const *text; /* the columns or fields that hold the text, ended by NULL */
     const char *id;          /* the one that holds the id */
     const char *encoding;
+    json_t *recipe; /* a model's, whose entries "PLUGIN.PARAMETER" are offered to the probes */
 } ReaderRequest;
 
 typedef struct {

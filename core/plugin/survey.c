@@ -13,13 +13,26 @@ static void verdict_clear(void *data)
     g_clear_pointer(&verdict->settings, g_hash_table_unref);
 }
 
-static Verdict ask_readers(const GPtrArray *readers, const KedgeProbe *probe)
+/* What a model's recipe, which may be NULL, says of the way in which a reader read its input. */
+static GHashTable *settings_from(json_t *recipe, const Plugin *plugin)
+{
+    GHashTable *settings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autofree char *prefix = g_strconcat(plugin->descriptor.name, ".", NULL);
+    const char *key;
+    json_t *value;
+    json_object_foreach (recipe, key, value)
+        if (g_str_has_prefix(key, prefix))
+            g_hash_table_insert(settings, g_strdup(key + strlen(prefix)),
+                                g_strdup(json_string_value(value)));
+    return settings;
+}
+
+static Verdict ask_readers(const GPtrArray *readers, const KedgeProbe *probe, json_t *recipe)
 {
     Verdict verdict = {.bytes = strlen(probe->head)};
     for (guint i = 0; i < readers->len; i++) {
         const Plugin *plugin = readers->pdata[i];
-        g_autoptr(GHashTable) settings =
-            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+        g_autoptr(GHashTable) settings = settings_from(recipe, plugin);
         const int sureness =
             plugin->descriptor.probe ? plugin->descriptor.probe(probe, settings) : 0;
         if (sureness <= verdict.sureness)
@@ -40,7 +53,7 @@ static char *probed_name(const KedgeSource *source)
 }
 
 static void survey_files(KedgeSource *source, const GPtrArray *readers, const char *path,
-                         GArray *verdicts)
+                         json_t *recipe, GArray *verdicts)
 {
     for (bool more = kedge_source_next_file(source); more && verdicts->len < SURVEYED_FILES;) {
         char *file = g_strdup(kedge_source_file_path(source));
@@ -48,23 +61,23 @@ static void survey_files(KedgeSource *source, const GPtrArray *readers, const ch
         g_autofree char *head = kedge_source_peek(source);
         more = !kedge_source_is_single(source) && kedge_source_next_file(source);
 
-        Verdict verdict =
-            ask_readers(readers, &(KedgeProbe){path, name, head, more || verdicts->len > 0});
+        Verdict verdict = ask_readers(
+            readers, &(KedgeProbe){path, name, head, more || verdicts->len > 0}, recipe);
         verdict.path = file;
         g_array_append_val(verdicts, verdict);
     }
 }
 
 GArray *survey_input(KedgeContext *context, const GPtrArray *readers, const char *path,
-                     const char *encoding)
+                     const ReaderRequest *request)
 {
     /* The reader will say all that there is to say about the files, so this context is silent. */
     kedge_auto KedgeContext *quiet = context_new(context, NULL, NULL);
-    kedge_auto KedgeSource *source = kedge_source_open(quiet, path, encoding);
+    kedge_auto KedgeSource *source = kedge_source_open(quiet, path, request->encoding);
     g_autoptr(GArray) verdicts = g_array_new(false, false, sizeof(Verdict));
     g_array_set_clear_func(verdicts, verdict_clear);
     if (source)
-        survey_files(source, readers, path, verdicts);
+        survey_files(source, readers, path, request->recipe, verdicts);
 
     g_autoptr(GError) error = NULL;
     if (kedge_context_check(quiet, &error))
@@ -76,8 +89,8 @@ GArray *survey_input(KedgeContext *context, const GPtrArray *readers, const char
 const Plugin *reader_for_suffix(const GPtrArray *readers, const char *suffix)
 {
     g_autofree char *name = g_strconcat("input.", suffix, NULL);
-    Verdict with = ask_readers(readers, &(KedgeProbe){"", name, ""});
-    Verdict without = ask_readers(readers, &(KedgeProbe){"", "input", ""});
+    Verdict with = ask_readers(readers, &(KedgeProbe){"", name, ""}, NULL);
+    Verdict without = ask_readers(readers, &(KedgeProbe){"", "input", ""}, NULL);
     verdict_clear(&with);
     verdict_clear(&without);
     return with.sureness > without.sureness ? with.plugin : NULL;

@@ -1,6 +1,7 @@
 /* Baskets, each a list of the names of its items. The list is a line, perhaps after an id, or one
  * cell in a row of a table. Any other columns become metadata. */
 #include "basket_shape.h"
+#include "familiar.h"
 #include "items.h"
 #include "names.h"
 #include "table.h"
@@ -8,7 +9,7 @@
 #include <string.h>
 
 typedef struct {
-    const char *path, *items, *id;
+    const char *path, *items, *item_separator, *id;
     Unit unit;
     const char *separator, *quote;
     Header header;
@@ -21,11 +22,15 @@ static const KedgeParam params[] = {
     KEDGE_PARAM_STRING(Options, items, "auto",
                        "The column whose cells list the items, by name or number; none if each "
                        "line is a list"),
+    KEDGE_PARAM_STRING(Options, item_separator, "auto",
+                       "What separates the items inside those cells, given as separator is"),
     KEDGE_PARAM_STRING(Options, id, "auto", "The column of ids, or none"),
     READ_PARAM_UNIT(Options, "item"),
     TABLE_PARAMS(Options),
     {0},
 };
+
+enum { MANY_ROWS = 20 };
 
 typedef struct {
     Counts *counts;
@@ -72,6 +77,17 @@ static void note_lines(const Table *table, Margins margins)
                margins.header ? "a header" : "no header", margins.ids ? "ids first" : "no ids");
 }
 
+/* The number of headings follows the longest basket, so a header is known again by its first. */
+static void remember_lines(Counts *counts, const Sample *sample, Margins margins)
+{
+    remember(counts, "baskets.items", "none");
+    remember(counts, "baskets.separator", separator_name(sample->dialect.separator));
+    remember(counts, "baskets.header", margins.header ? "true" : "false");
+    remember(counts, "baskets.id", margins.ids ? "1" : "none");
+    if (margins.header)
+        remember(counts, "baskets.heading", sample_cell(sample, 0, margins.columns));
+}
+
 static void read_lines(Reader *reader, const char *head)
 {
     const Options *options = reader->options;
@@ -84,8 +100,10 @@ static void read_lines(Reader *reader, const char *head)
     Margins margins = find_margins(sample, options->header);
     if (!apply_id(reader, sample, &margins) || (margins.header && !table_next(table)))
         return;
-    if (!reader->noted)
+    if (!reader->noted) {
         note_lines(table, margins);
+        remember_lines(counts, sample, margins);
+    }
 
     const Record *record = table->record;
     g_autoptr(GArray) fields = fields_new();
@@ -127,18 +145,36 @@ static int guess_id(const Layout *layout, int lists)
     return layout->id < 0 && lists > 0 && all_differ ? 0 : layout->id;
 }
 
+static void note_cells(const Table *table, int lists, const char *separator, int id)
+{
+    const Layout *layout = table->layout;
+    g_autofree char *ids = describe_ids(id < 0 ? NULL : layout->names[id]);
+    g_autofree char *choices =
+        g_strdup_printf("items from '%s' with separator '%s', %s (set 'items', 'item_separator' "
+                        "and 'id' to change that)",
+                        layout->names[lists], separator_name(separator), ids);
+    table_note(table, choices);
+}
+
+static void remember_cells(Counts *counts, const Table *table, int lists, const char *separator,
+                           int id)
+{
+    remember_table(counts, "baskets", table);
+    remember_column(counts, "baskets.items", table->layout, lists);
+    remember(counts, "baskets.item_separator", separator_name(separator));
+    remember_column(counts, "baskets.id", table->layout, id);
+}
+
 static void read_cells(Reader *reader, Table *table, int lists)
 {
     Counts *counts = reader->counts;
     const Layout *layout = table->layout;
-    const char *separator = guess_list_separator(layout, lists);
+    const char *separator =
+        separator_given(reader->options->item_separator, guess_list_separator(layout, lists));
     const int id = table_choose_column(table, "id", reader->options->id, guess_id(layout, lists));
     if (!reader->noted && kedge_ok(table->context)) {
-        g_autofree char *ids = describe_ids(id < 0 ? NULL : layout->names[id]);
-        g_autofree char *choices = g_strdup_printf(
-            "items from '%s' with separator '%s', %s (set 'items' and 'id' to change that)",
-            layout->names[lists], separator_name(separator), ids);
-        table_note(table, choices);
+        note_cells(table, lists, separator, id);
+        remember_cells(counts, table, lists, separator, id);
     }
 
     kedge_auto Record *items = record_new();
@@ -188,7 +224,8 @@ static bool run(KedgeContext *context, const void *data)
     const Options *options = data;
     kedge_auto Counts *counts =
         items_open(context, options->path, options->unit, options->encoding);
-    if (!counts || !dialect_check(context, options->separator, options->quote))
+    if (!counts || !dialect_check(context, options->separator, options->quote) ||
+        !dialect_check(context, options->item_separator, "none"))
         return false;
     for (Reader reader = {counts, options}; kedge_source_next_file(counts->source);
          reader.noted = true)
@@ -206,7 +243,7 @@ static bool has_table_header(const Sample *sample)
     return false;
 }
 
-static int probe(const KedgeProbe *input, GHashTable *settings G_GNUC_UNUSED)
+static int probe_by_content(const KedgeProbe *input)
 {
     const Dialect dialect = {guess_item_separator(input->head), '"'};
     kedge_auto Sample *lines = sample_new(input->head, dialect);
@@ -214,6 +251,54 @@ static int probe(const KedgeProbe *input, GHashTable *settings G_GNUC_UNUSED)
     if (find_list_column(table) >= 0 || (looks_like_baskets(lines) && !has_table_header(lines)))
         return has_suffix(input, "csv|tsv") ? SURE_DESPITE_SUFFIX : SURE_BY_PATTERN;
     return has_suffix(input, "basket|baskets") ? SURE_BY_SUFFIX : 0;
+}
+
+/* Any lines can be read as baskets, so without a header it is only asked whether these clearly have
+ * another separator, a header or ids, or lack the ids. */
+static bool lines_are_familiar(const KedgeProbe *input, const Sample *lines, GHashTable *settings)
+{
+    if (lines->rows->len == 0 || has_new_header(input, settings))
+        return false;
+    if (g_hash_table_contains(settings, "heading"))
+        return g_strv_contains((const char *const *)sample_row(lines, 0),
+                               recalled(settings, "heading"));
+    const Margins margins = find_margins(lines, HEADER_AUTO);
+    const bool had_ids = keyword_of(recalled(settings, "id")) != KEYWORD_NONE;
+    const bool parted_alike =
+        g_str_equal(guess_item_separator(input->head), lines->dialect.separator) ||
+        looks_like_baskets(lines) || !probe_by_content(input);
+    return parted_alike && !margins.header &&
+           (had_ids ? has_digit(sample_cell(lines, 0, 0)) : !margins.ids);
+}
+
+static int probe_familiar_lines(const KedgeProbe *input, GHashTable *settings)
+{
+    const Dialect dialect = dialect_given(recalled(settings, "separator"), "auto", ",");
+    kedge_auto Sample *lines = sample_new(input->head, dialect);
+    if (!lines_are_familiar(input, lines, settings))
+        return 0;
+    /* Many lines can show that they are something else, and one file of several may be a README. */
+    const bool few = lines->rows->len < MANY_ROWS && !input->many_files;
+    return few || g_hash_table_contains(settings, "heading")
+               ? SURE_BY_TRAINING
+               : MAX(probe_by_content(input), SURE_AS_LAST_RESORT);
+}
+
+static int probe_familiar(const KedgeProbe *input, GHashTable *settings)
+{
+    if (keyword_of(recalled(settings, "items")) == KEYWORD_NONE)
+        return probe_familiar_lines(input, settings);
+    kedge_auto Layout *familiar = familiar_layout(input, settings, "items|id");
+    return familiar ? SURE_BY_TRAINING : 0;
+}
+
+static int probe(const KedgeProbe *input, GHashTable *settings)
+{
+    const int sureness = probe_familiar(input, settings);
+    if (sureness > 0)
+        return sureness;
+    g_hash_table_remove_all(settings);
+    return probe_by_content(input);
 }
 
 KEDGE_PLUGIN(.name = "read.baskets", .summary = "Reads lists of items, one in each line or row",

@@ -1,5 +1,6 @@
 /* Tables with a row for each basket or document and a column for each item or word, whose cells
  * hold a count or a mark: one-hot tables and document-term matrices. */
+#include "familiar.h"
 #include "items.h"
 #include "names.h"
 #include "table.h"
@@ -130,6 +131,19 @@ static void note_roles(const Table *table, int id, const int32_t *roles)
     table_note(table, choices);
 }
 
+static void remember_roles(Counts *counts, const Table *table, int id, const int32_t *roles)
+{
+    const Layout *layout = table->layout;
+    g_autoptr(GString) metadata = g_string_new(NULL);
+    for (int column = 0; column < layout->width; column++)
+        if (roles[column] == METADATA)
+            g_string_append_printf(metadata, "%s%s", metadata->len ? "\n" : "",
+                                   layout->names[column]);
+    remember_table(counts, "crosstab", table);
+    remember_column(counts, "crosstab.id", layout, id);
+    remember(counts, "crosstab.metadata", metadata->str);
+}
+
 static bool add_cell(Counts *counts, int32_t item, const char *name, const char *cell)
 {
     float count = (float)mark_value(cell);
@@ -180,10 +194,13 @@ static void read_file(Counts *counts, const Options *options)
     const bool first = kedge_vocabulary_size(counts->vocabulary) == 0;
     const int id = table_choose_column(table, "id", options->id, guess_id(table->layout));
     kedge_auto int32_t *roles = find_roles(counts, table, id, options->metadata);
-    if (roles && first)
+    if (!roles)
+        return;
+    if (first) {
         note_roles(table, id, roles);
-    if (roles)
-        read_rows(counts, table, id, roles);
+        remember_roles(counts, table, id, roles);
+    }
+    read_rows(counts, table, id, roles);
 }
 
 static bool run(KedgeContext *context, const void *data)
@@ -207,7 +224,7 @@ static bool holds_texts(const Layout *layout, int column, Tally tally)
 }
 
 /* Most columns hold counts, of which many are 0, and many of the rest 1. None holds texts. */
-static int probe(const KedgeProbe *input, GHashTable *settings G_GNUC_UNUSED)
+static int probe_by_content(const KedgeProbe *input)
 {
     kedge_auto Layout *layout = probe_layout(input);
     if (!layout->header || sample_regularity(layout->sample) < 0.5)
@@ -227,6 +244,28 @@ static int probe(const KedgeProbe *input, GHashTable *settings G_GNUC_UNUSED)
     const bool fits = items >= FEWEST_ITEMS && 2 * items > layout->used_width &&
                       2 * all.zeros >= all.ones + all.counts && 4 * all.ones > all.counts;
     return fits ? SURE_DESPITE_SUFFIX + 2 : 0; /* ahead of baskets and events */
+}
+
+/* New data may have other items than the training file had, but no other columns of words. */
+static bool has_new_metadata(const Layout *layout, GHashTable *settings)
+{
+    g_auto(GStrv) known = g_strsplit(recalled(settings, "metadata"), "\n", -1);
+    const int id = layout_find(layout, recalled(settings, "id"));
+    for (int column = 0; column < layout->width; column++)
+        if (column != id && !g_strv_contains((const char *const *)known, layout->names[column]) &&
+            tally_column(layout, column).others > 0)
+            return true;
+    return false;
+}
+
+static int probe(const KedgeProbe *input, GHashTable *settings)
+{
+    kedge_auto Layout *familiar = familiar_layout(input, settings, "id|metadata");
+    if (familiar && familiar->first < familiar->sample->rows->len &&
+        !has_new_metadata(familiar, settings))
+        return SURE_BY_TRAINING;
+    g_hash_table_remove_all(settings);
+    return probe_by_content(input);
 }
 
 KEDGE_PLUGIN(.name = "read.crosstab",

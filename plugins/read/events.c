@@ -1,6 +1,7 @@
 /* Events, such as ratings, plays and order lines: a table whose rows give a document, an item and
  * perhaps a count, in any order. Documents keep the order in which they first appear, and a further
  * column becomes their metadata if it never differs within one. */
+#include "familiar.h"
 #include "items.h"
 #include "names.h"
 #include "table.h"
@@ -90,6 +91,14 @@ static Roles guess_roles(const Layout *layout)
     return roles;
 }
 
+static void remember_roles(Counts *counts, const Table *table, Roles roles)
+{
+    remember_table(counts, "events", table);
+    remember_column(counts, "events.document", table->layout, roles.document);
+    remember_column(counts, "events.item", table->layout, roles.item);
+    remember_column(counts, "events.count", table->layout, roles.count);
+}
+
 static bool choose_roles(Reader *reader, const Table *table, const Options *options)
 {
     const Layout *layout = table->layout;
@@ -111,6 +120,7 @@ static bool choose_roles(Reader *reader, const Table *table, const Options *opti
                         layout->names[roles.document], layout->names[roles.item],
                         roles.count < 0 ? "none" : layout->names[roles.count]);
     table_note(table, choices);
+    remember_roles(reader->counts, table, roles);
     reader->roles = roles;
     reader->layout = kedge_ref(layout);
     reader->varies = g_new0(bool, layout->width);
@@ -252,7 +262,7 @@ static bool holds_texts(const Layout *layout, int column, const Profile *items)
 }
 
 /* Without telling names, documents must come again, and no column may hold more than a name. */
-static int probe(const KedgeProbe *input, GHashTable *settings)
+static int probe_by_content(const KedgeProbe *input, GHashTable *settings)
 {
     kedge_auto Layout *layout = probe_layout(input);
     const Roles roles = guess_roles(layout);
@@ -278,6 +288,15 @@ static int probe(const KedgeProbe *input, GHashTable *settings)
         find_named(layout, TEXT_NAMES) >= 0)
         return SURE_AS_LAST_RESORT;
     return has_suffix(input, "csv|tsv") ? SURE_DESPITE_SUFFIX - 1 : SURE_BY_PATTERN - 1;
+}
+
+static int probe(const KedgeProbe *input, GHashTable *settings)
+{
+    kedge_auto Layout *familiar = familiar_layout(input, settings, "document|item|count");
+    if (familiar)
+        return SURE_BY_TRAINING;
+    g_hash_table_remove_all(settings);
+    return probe_by_content(input, settings);
 }
 
 KEDGE_PLUGIN(.name = "read.events",

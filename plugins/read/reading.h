@@ -20,6 +20,7 @@ enum {
     SURE_BY_PATTERN = 60,     /* it has a more particular one */
     SURE_BY_SUFFIX = 70,      /* the name says so */
     SURE_DESPITE_SUFFIX = 80, /* the content is a particular case of what the name says */
+    SURE_BY_TRAINING = 85,    /* it is laid out as the model's training input was */
     SURE_BY_SYNTAX = 90,      /* nothing else is written so */
 };
 

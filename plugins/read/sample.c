@@ -32,12 +32,17 @@ const char *separator_hint(const char *head)
     return NULL;
 }
 
-Dialect dialect_given(const char *separator, const char *quote, const char *fallback)
+const char *separator_given(const char *separator, const char *fallback)
 {
-    Dialect dialect = {keyword_of(separator) == KEYWORD_AUTO ? fallback : separator, quote[0]};
     for (size_t i = 0; i < G_N_ELEMENTS(separator_names); i++)
         if (g_str_equal(separator, separator_names[i].name))
-            dialect.separator = separator_names[i].separator;
+            return separator_names[i].separator;
+    return keyword_of(separator) == KEYWORD_AUTO ? fallback : separator;
+}
+
+Dialect dialect_given(const char *separator, const char *quote, const char *fallback)
+{
+    Dialect dialect = {separator_given(separator, fallback), quote[0]};
     if (keyword_of(quote) != NO_KEYWORD)
         dialect.quote = keyword_of(quote) == KEYWORD_AUTO ? '"' : '\0';
     return dialect;
@@ -49,7 +54,8 @@ bool dialect_check(KedgeContext *context, const char *separator, const char *quo
     if (strlen(quote) > 1 && keyword_of(quote) == NO_KEYWORD)
         return kedge_fail(context, "'quote' must be one ASCII character, auto or none");
     if (is_one_of(dialect.separator, "auto|none|tab|space"))
-        return kedge_fail(context, "write the name of the separator, '%s', in lower case", separator);
+        return kedge_fail(context, "write the name of the separator, '%s', in lower case",
+                          separator);
     if (strpbrk(dialect.separator, "\r\n") ||
         (dialect.quote && strchr(dialect.separator, dialect.quote)))
         return kedge_fail(context, "'separator' cannot hold a line break or the quote character");
@@ -167,7 +173,7 @@ static Sample *sample_with(const char *head, const char *separator, const char *
 {
     const Dialect dialect = dialect_given(separator, quote, NULL);
     return keyword_of(quote) == KEYWORD_AUTO ? guess_quoting(head, dialect.separator)
-                                      : sample_new(head, dialect);
+                                             : sample_new(head, dialect);
 }
 
 static bool has_usual_header(const Sample *sample)

@@ -34,7 +34,8 @@ Sample *sample_new(const char *head, Dialect dialect);
  * parameters of those names, so "auto" leaves them open. */
 Sample *sample_guess(const char *head, const char *separator, const char *quote);
 
-/* The dialect that those two parameters give, with `fallback` for a separator left open. */
+/* What those parameters give, with `fallback` for a separator left open. */
+const char *separator_given(const char *separator, const char *fallback);
 Dialect dialect_given(const char *separator, const char *quote, const char *fallback);
 
 /* Fails unless the two parameters make sense. */

@@ -161,8 +161,8 @@ Table *table_open(KedgeContext *context, KedgeSource *source, const TableFormat 
 
     kedge_auto Table *table = table_open_ragged(context, source, sample->dialect);
     table->layout = layout_new(sample, format->header, format->expected);
-    table->quoting_open =
-        keyword_of(format->quote) == KEYWORD_AUTO && sample->dialect.quote == '"' && !sample->quoted;
+    table->quoting_open = keyword_of(format->quote) == KEYWORD_AUTO &&
+                          sample->dialect.quote == '"' && !sample->quoted;
     for (guint row = 0; row < table->layout->first && read_filled_record(table); row++)
         continue;
     return kedge_ok(context) ? kedge_ref(table) : NULL;

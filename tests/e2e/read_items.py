@@ -2,7 +2,7 @@
 
 import random
 
-from harness import cases, kedge, main, test, write
+from harness import cases, kedge, main, read_lines, test, write
 from reading import assert_refused, choose, read, read_with, table
 
 GOODS = ["whole milk", "tea", "rolls/buns", "baker's jam", "soda", "ice cream", "eggs"]
@@ -175,6 +175,74 @@ def a_small_new_file_is_read_as_the_old_one_was(_, old, new):
     kedge("fit", write("old.csv", old), "--topics", 1, "--out", "out")
     rows = kedge("infer", "out", write("new.csv", new)).stdout.splitlines()
     assert len(rows) == 2 and float(rows[1].split("\t")[1]) == 1
+
+
+def inferred(content):
+    """What the model in `out` makes of a file, which it must read without a warning."""
+    result = kedge("infer", "out", write("new.csv", content), "--quiet")
+    assert not result.stderr, result.stderr
+    return result.stdout.splitlines()
+
+
+def fit_items(rows, *flags, **dialect):
+    kedge("fit", write("old.csv", table(rows, **dialect)), "--topics", 2, "--out", "out", *flags)
+    return read_lines("out/runs/default/documents.tsv")
+
+
+CODED = [[str(100 + GOODS.index(item)) for item in row] for row in BASKETS]
+BOUGHT = [[id, item] for id, row in zip(IDS, BASKETS, strict=True) for item in row]
+RATED = [[id[1:], 100 + GOODS.index(item), len(item)] for id, item in BOUGHT]
+DATED = [[1000 + n, 2000 + n % 3, *row] for n, row in enumerate(marked(1, 0))]
+
+
+@cases(
+    ("lines after ids", [], with_ids(BASKETS)),
+    ("codes after ids", [], with_ids(CODED)),
+    ("ids under any header", [["Ticket", *"ABCD"]], with_ids(padded(""))),
+    ("lines under headings", [["id", "shop", *HEADINGS]], with_ids(["x", *r] for r in padded(""))),
+    ("a column of lists", [["order", "bought"]], with_ids(listed(";".join))),
+    ("lists named as events are", [["order_id", "product"]], with_ids(listed(repr))),
+    ("lists between spaces", [["id", "items"]], with_ids([" ".join(row)] for row in CODED)),
+    ("lists after tabs", [], with_ids(listed(",".join)), "\t"),
+    ("unnamed events", [], RATED, "\t"),
+    ("events under other names", [["Bon", "Ware"]], BOUGHT),
+    ("named by hand", [["a", "none", "auto"]], RATED, ",", "--set=read.count=3"),
+    ("a crosstab with numbers for ids", [["Bon", "year", *GOODS]], DATED),
+)
+def a_few_new_rows_are_read_as_the_training_rows_were(_, header, rows, separator=",", *flags):
+    names, *documents = fit_items([*header, *rows], *flags, delimiter=separator)
+    ids = [document.split("\t")[0] for document in documents]
+    for count in 1, 2, 3:
+        few = [row for row in rows if str(row[0]) in ids[:count]]
+        assert inferred(table([*header, *few], delimiter=separator)) == [names, *documents[:count]]
+
+
+LAYOUTS = {
+    "lines": BASKETS,
+    "lines after ids": with_ids(BASKETS),
+    "lists": [["id", "items"], *with_ids(listed(";".join))],
+    "events": [["order", "product"], *BOUGHT],
+    "unnamed events": BOUGHT,
+    "crosstab": [GOODS, *marked(1, 0)],
+}
+
+
+@cases(*LAYOUTS)
+def new_items_may_come_in_another_layout(name):
+    def shares(lines):
+        return [line.split("\t")[-2:] for line in lines]
+
+    expected = shares(fit_items(LAYOUTS[name]))
+    for other, rows in LAYOUTS.items():
+        assert shares(inferred(table(rows))) == expected, other
+    assert shares(inferred(table(LAYOUTS["events"][: 1 + len(BASKETS[0])]))) == expected[:2]
+    assert shares(inferred(table(BASKETS, delimiter=";"))) == expected
+
+
+@test
+def a_model_of_a_table_of_words_takes_new_text():
+    fit_items([GOODS, *marked(1, 0)], "--set", "read.unit=word", "--set", "curate=null")
+    assert "read.text" in kedge("infer", "out", write("new", "tea and eggs\nsoda\n")).stderr
 
 
 @test
