@@ -150,12 +150,15 @@ static int fitness(const Sample *sample)
 }
 
 /* Files with tabs, bars and colons are often written with no quoting at all, so that a text may
- * start with a quote mark. With commas and semicolons that is a fault, and must be reported. */
+ * start with a quote mark. With commas and semicolons that is a fault, and must be reported.
+ * A single column fits however its lines are cut, so there only a stray quote tells. */
 static Sample *guess_quoting(const char *head, const char *separator)
 {
     kedge_auto Sample *usual = sample_new(head, (Dialect){separator, '"'});
     kedge_auto Sample *bare = sample_new(head, (Dialect){separator, '\0'});
     const bool may_be_bare = *separator != ',' && *separator != ';';
+    if (!*separator && usual->faults == 0)
+        return kedge_ref(usual);
     if (fitness(bare) > fitness(usual) && may_be_bare)
         return kedge_ref(bare);
 

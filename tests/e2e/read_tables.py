@@ -211,6 +211,18 @@ def a_single_column_may_hold_commas():
     assert read("in.csv")["text"] == ["one, two", "three, four", "five, six", ""]
 
 
+@cases(("under a header", ["text"]), ("without one", []))
+def a_single_column_may_hold_line_breaks(_, header):
+    texts = [row[1] for row in ROWS]
+    assert read(write("in.csv", table([text] for text in header + texts)))["text"] == texts
+
+
+@test
+def a_single_column_may_come_without_quoting():
+    texts = ['"Jaws" is good', "so is the next", '"Never closed', "and the last"]
+    assert read(write("in.csv", "\n".join(["text", *texts])))["text"] == texts
+
+
 @test
 def columns_are_joined_and_missing_ones_named():
     write("in.csv", CLEAN)
