@@ -21,14 +21,23 @@ static bool recurs(const Sample *sample, guint row, int column)
     return false;
 }
 
-/* Forms put their questions above the answers, however long they are. */
+/* A remark may follow the question mark. One that stands alone is an answer. */
+static bool is_prompt(const char *cell)
+{
+    const bool asks = strchr(cell, '?') || strstr(cell, "？") || strstr(cell, "؟");
+    return (asks || g_str_has_suffix(cell, ":")) && count_words(cell) >= 1;
+}
+
+/* Forms put their questions above the answers, however long they are, and few answers ask back. */
 static bool asks_column(const Sample *sample, guint row, int column)
 {
-    guint questions = 0;
+    if (row > 0 || sample->rows->len <= FEWEST_ROWS_UNDER ||
+        !is_prompt(sample_cell(sample, row, column)))
+        return false;
+    guint prompts = 0;
     for (guint other = row + 1; other < sample->rows->len; other++)
-        questions += g_str_has_suffix(sample_cell(sample, other, column), "?");
-    return g_str_has_suffix(sample_cell(sample, row, column), "?") && row == 0 &&
-           50 * questions < sample->rows->len;
+        prompts += is_prompt(sample_cell(sample, other, column));
+    return 10 * prompts < sample->rows->len;
 }
 
 /* A name above texts is short and no sentence. That tells nothing if many texts are as short. */

@@ -207,7 +207,8 @@ void table_note(const Table *table, const char *choices)
     g_autoptr(GString) note = g_string_new(kedge_source_file_path(table->source));
     g_string_append_printf(note, ": separator '%s'%s, %s", separator_name(table->dialect.separator),
                            table->dialect.quote ? "" : ", no quoting",
-                           layout->header ? "a header" : "no header");
+                           layout->header ? "a header"
+                                          : "no header (set 'header' if there is one)");
     if (layout->first > layout->titles + 1)
         g_string_append_printf(note, " of %u rows", layout->first - layout->titles);
     if (layout->titles > 0)

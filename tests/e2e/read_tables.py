@@ -283,6 +283,30 @@ def a_form_is_a_table_under_its_questions():
     assert read(write("plain.csv", table(plain)))["text"] == answers
 
 
+REMARKS = [f"the talks of week {n} were good, I think" for n in range(20)]
+
+
+@cases(
+    "What did you like most about the course, and why?",
+    "What did you like most? Please say why (optional)",
+    "Please leave any other comments here:",
+    "このコースで最も良かった点は何ですか？",
+)
+def a_question_is_the_header_of_a_single_column(question):
+    answers = [*REMARKS, "?", "??", "why not\nmore of them?"]
+    assert read(write("in.csv", table([text] for text in [question, *answers])))["text"] == answers
+
+
+@cases(
+    ("among questions", [f"What was the talk of week {n} about?" for n in range(20)]),
+    ("above too few rows to tell", ["Why were the talks so long?", *REMARKS[:2]]),
+    ("no question", ["Please say what you liked most.", *REMARKS]),
+)
+def any_other_long_first_row_is_a_text_and_the_note_says_how_to_change_that(_, texts):
+    reading = read(write("in.csv", table([text] for text in texts)))
+    assert reading["text"] == texts and "no header (set 'header'" in reading.said
+
+
 @test
 def thai_is_wordier_than_a_name():
     text = "วันนี้อากาศดีมากเราไปสวนกัน"
