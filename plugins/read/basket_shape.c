@@ -179,6 +179,19 @@ static int longest_column(const Layout *layout)
     return longest;
 }
 
+/* As the open answers of a survey are, beside the boxes that were ticked. Digits tell of addresses.
+ */
+static bool has_texts_beside(const Layout *layout, int lists)
+{
+    for (int column = 0; column < layout->width; column++) {
+        const Profile *cells = &layout->profiles[column];
+        if (column != lists && cells->words > 5 && cells->with_digits < 0.5 &&
+            2 * cells->distinct > cells->filled)
+            return true;
+    }
+    return false;
+}
+
 /* A single column is one of lists only if they are quoted: otherwise each line is a basket. */
 int find_list_column(const Layout *layout)
 {
@@ -200,5 +213,6 @@ int find_list_column(const Layout *layout)
     kedge_auto Sample *lists = sample_new(lines, (Dialect){guess_item_separator(lines), '"'});
     const bool several = take_census(lists, 1).cells > 0;
     const bool named = is_one_of(layout->names[column], LIST_NAMES);
-    return several && (named || looks_like_baskets(lists)) ? column : -1;
+    const bool alike = looks_like_baskets(lists) && !has_texts_beside(layout, column);
+    return several && (named || alike) ? column : -1;
 }

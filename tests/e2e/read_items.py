@@ -90,6 +90,13 @@ def lists_and_marks_beside_texts_are_metadata():
 
 
 @test
+def a_few_open_answers_outweigh_the_boxes_that_were_ticked():
+    texts = [f"I would like to see more {item} on offer" for item in GOODS] + [""] * 33
+    rows = zip(IDS, map(", ".join, baskets(GOODS[:3], [1, 2, 3])), texts, strict=True)
+    assert read(write("in.csv", table([["id", "Which?", "Anything else?"], *rows])))["text"] == texts
+
+
+@test
 def a_date_before_the_items_is_none_of_them():
     reading = read(write("in.csv", table(["2024-01-31", *row] for row in BASKETS)))
     assert reading["counts"] == counted(BASKETS)
