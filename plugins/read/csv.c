@@ -89,10 +89,13 @@ static bool choose_columns(Reader *reader, const Table *table)
         const int named = layout_find(layout, "text");
         const int column = named >= 0 ? named : wordiest_column(layout, -1);
         if (column < 0) {
+            g_autofree char *names = table_list_columns(table);
             kedge_source_fail_at(table->source, 0,
-                                 "no column holds texts; name one with 'text'. For items "
+                                 "no column holds texts; name one of %s with 'text', or set "
+                                 "'encoding' if those are garbled. For items "
                                  "and counts, see read.events, read.baskets and "
-                                 "read.crosstab");
+                                 "read.crosstab",
+                                 names);
             return false;
         }
         reader->text = g_strdupv((char *[]){layout->names[column], NULL});

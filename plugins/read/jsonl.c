@@ -243,7 +243,9 @@ static void read_documents(KedgeContext *context, const void *data, KedgeDocumen
         going = read_file(&reader);
     if (going && reader.textless > 0)
         kedge_warn(context,
-                   "%" PRId64 " of the records lack the field '%s', and are empty documents",
+                   "%" PRId64
+                   " of the records lack the field '%s', and are empty documents; name another "
+                   "with 'text', or leave out files of other records by a pattern",
                    reader.textless, reader.text[0]);
     g_strfreev(reader.text);
     g_free(reader.id);

@@ -111,8 +111,8 @@ bool table_next(Table *table)
         width == 1 ? "" : "s", table->layout->header ? "the header has" : "most rows have",
         table->layout->width,
         width > table->layout->width ? "put quotes around a text that holds the separator"
-                                     : "add the missing ones, or put quotes around a text that "
-                                       "holds a line break");
+                                     : "add the missing ones, put quotes around a text that holds "
+                                       "a line break, or remove the row if it is a footnote");
 }
 
 bool table_next_own(Table *table)
@@ -168,6 +168,16 @@ Table *table_open(KedgeContext *context, KedgeSource *source, const TableFormat 
     return kedge_ok(context) ? kedge_ref(table) : NULL;
 }
 
+char *table_list_columns(const Table *table)
+{
+    const Layout *layout = table->layout;
+    GString *names = g_string_new(NULL);
+    for (int i = 0; i < MIN(layout->width, LISTED_COLUMNS); i++)
+        g_string_append_printf(names, "%s'%s'", i ? ", " : "", layout->names[i]);
+    return g_string_free(g_string_append(names, layout->width > LISTED_COLUMNS ? ", ..." : ""),
+                         false);
+}
+
 int table_column(const Table *table, const char *parameter, const char *name)
 {
     const Layout *layout = table->layout;
@@ -175,11 +185,9 @@ int table_column(const Table *table, const char *parameter, const char *name)
     if (column >= 0)
         return column;
 
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (int i = 0; i < MIN(layout->width, LISTED_COLUMNS); i++)
-        g_string_append_printf(names, "%s'%s'", i ? ", " : "", layout->names[i]);
-    kedge_source_fail_at(table->source, 0, "has no column '%s' for '%s'; its columns are %s%s%s",
-                         name, parameter, names->str, layout->width > LISTED_COLUMNS ? ", ..." : "",
+    g_autofree char *names = table_list_columns(table);
+    kedge_source_fail_at(table->source, 0, "has no column '%s' for '%s'; its columns are %s%s",
+                         name, parameter, names,
                          layout->header ? "" : " (no header was found; see 'header' and 'skip')");
     return -1;
 }

@@ -46,6 +46,9 @@ bool table_next(Table *table);
 /* The same for the next one that is in this process's share. */
 bool table_next_own(Table *table);
 
+/* The first columns' names, for a message and for g_free(). */
+char *table_list_columns(const Table *table);
+
 /* The column that `parameter` names; -1, with the context failed, if there is none. */
 int table_column(const Table *table, const char *parameter, const char *name);
 
