@@ -77,6 +77,8 @@ static int cell_vote(const Sample *sample, guint row, int column)
 {
     const char *cell = sample_row(sample, row)[column];
     const Profile under = sample_profile(sample, row + 1, column);
+    if (!*cell && row == 0 && column == 0) /* above the index of pandas or R */
+        return 2 * (under.numbers == 1 && under.distinct == (int)sample->rows->len - 1);
     if (is_missing(cell) || under.filled == 0)
         return 0;
     if (under.numbers > 0.9)

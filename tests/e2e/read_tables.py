@@ -97,6 +97,13 @@ def an_index_yields_to_a_column_of_ids():
     assert read(write("in.csv", table(rows)))["id"] == [row[0] for row in ROWS]
 
 
+@cases("x", "0")
+def a_vector_from_R_or_pandas_has_a_header_beyond_doubt(name):
+    texts = [f"the talks of week {n} were good" for n in range(9)]
+    reading = read(write("in.csv", table([["", name], *enumerate(texts)])))
+    assert reading["text"] == texts and "took the row" not in reading.said
+
+
 @test
 def a_first_column_named_like_an_id_must_not_repeat():
     header = ["review_id", *HEADER[1:]]
