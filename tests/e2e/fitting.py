@@ -1,5 +1,6 @@
 """kedge fit and kedge infer, as an analyst uses them."""
 
+import ctypes
 import gzip
 import os
 import random
@@ -258,6 +259,25 @@ def infer_reads_the_columns_that_the_model_was_fitted_to(_name, flags):
     renamed = kedge("infer", "out", write_table("other.csv", ["a,oven"], "id,text"), "--quiet")
     assert "what, $5" in renamed.stderr and "--text" in renamed.stderr
     assert renamed.stdout.split()[-3:] == by_default.split()[-3:]
+
+
+def times_opened(path, *command):
+    libc, opened_or_closed = ctypes.CDLL(None), 0x30  # both, or inotify would merge the events
+    with open(libc.inotify_init(), "rb", buffering=0) as events:
+        libc.inotify_add_watch(events.fileno(), bytes(path), opened_or_closed)
+        kedge(*command)
+        return len(events.read(4096)) // 32
+
+
+@test
+def infer_does_not_look_for_the_models_column_where_it_is_told_one():
+    rows = [f"r{i},{' '.join(words)},no" for i, (_, words) in enumerate(themed(90))]
+    times = []
+    for column in "text", "answer":
+        source = write_table("in.csv", rows, f"who,{column},more")
+        fit(source)
+        times.append(times_opened(source, "infer", "out", source, "--text", column))
+    assert times[0] == times[1]
 
 
 @test
