@@ -243,12 +243,15 @@ static bool has_table_header(const Sample *sample)
     return false;
 }
 
-static int probe_by_content(const KedgeProbe *input)
+static int probe_by_content(const KedgeProbe *input, GHashTable *settings)
 {
     const Dialect dialect = {guess_item_separator(input->head), '"'};
     kedge_auto Sample *lines = sample_new(input->head, dialect);
     kedge_auto Layout *table = probe_layout(input);
-    if (find_list_column(table) >= 0 || (looks_like_baskets(lines) && !has_table_header(lines)))
+    const int lists = find_list_column(table);
+    if (lists >= 0 && is_one_of(table->names[lists], "tokens|words|terms|lemmas"))
+        suggest(settings, "unit", "word");
+    if (lists >= 0 || (looks_like_baskets(lines) && !has_table_header(lines)))
         return has_suffix(input, "csv|tsv") ? SURE_DESPITE_SUFFIX : SURE_BY_PATTERN;
     return has_suffix(input, "basket|baskets") ? SURE_BY_SUFFIX : 0;
 }
@@ -266,7 +269,7 @@ static bool lines_are_familiar(const KedgeProbe *input, const Sample *lines, GHa
     const bool had_ids = keyword_of(recalled(settings, "id")) != KEYWORD_NONE;
     const bool parted_alike =
         g_str_equal(guess_item_separator(input->head), lines->dialect.separator) ||
-        looks_like_baskets(lines) || !probe_by_content(input);
+        looks_like_baskets(lines) || !probe_by_content(input, settings);
     return parted_alike && !margins.header &&
            (had_ids ? has_digit(sample_cell(lines, 0, 0)) : !margins.ids);
 }
@@ -279,9 +282,10 @@ static int probe_familiar_lines(const KedgeProbe *input, GHashTable *settings)
         return 0;
     /* Many lines can show that they are something else, and one file of several may be a README. */
     const bool few = lines->rows->len < MANY_ROWS && !input->many_files;
-    return few || g_hash_table_contains(settings, "heading")
-               ? SURE_BY_TRAINING
-               : MAX(probe_by_content(input), SURE_AS_LAST_RESORT);
+    if (few || g_hash_table_contains(settings, "heading"))
+        return SURE_BY_TRAINING;
+    const int sureness = probe_by_content(input, settings);
+    return MAX(sureness, SURE_AS_LAST_RESORT);
 }
 
 static int probe_familiar(const KedgeProbe *input, GHashTable *settings)
@@ -298,7 +302,7 @@ static int probe(const KedgeProbe *input, GHashTable *settings)
     if (sureness > 0)
         return sureness;
     g_hash_table_remove_all(settings);
-    return probe_by_content(input);
+    return probe_by_content(input, settings);
 }
 
 KEDGE_PLUGIN(.name = "read.baskets", .summary = "Reads lists of items, one in each line or row",

@@ -97,6 +97,12 @@ def a_few_open_answers_outweigh_the_boxes_that_were_ticked():
 
 
 @test
+def a_column_of_tokens_holds_words():
+    reading = read(write("in.csv", table([["id", "tokens"], *with_ids(listed(repr))])))
+    assert reading["counts"] == counted(BASKETS) and reading.unit != "item"
+
+
+@test
 def a_date_before_the_items_is_none_of_them():
     reading = read(write("in.csv", table(["2024-01-31", *row] for row in BASKETS)))
     assert reading["counts"] == counted(BASKETS)
