@@ -39,11 +39,13 @@ static Header recalled_header(GHashTable *settings)
     return g_str_equal(header, "true") ? HEADER_PRESENT : HEADER_ABSENT;
 }
 
+/* An item may be called as a column is, but a header seldom starts with an id. */
 bool has_new_header(const KedgeProbe *probe, GHashTable *settings)
 {
     kedge_auto Layout *guess = probe_layout(probe);
     return recalled_header(settings) == HEADER_ABSENT && guess->header && !guess->doubtful &&
-           guess->first < guess->sample->rows->len;
+           guess->first < guess->sample->rows->len &&
+           !has_digit(sample_cell(guess->sample, guess->titles, 0));
 }
 
 /* The columns that the settings name, for g_strfreev(). A list of them has one on each line. */

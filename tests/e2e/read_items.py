@@ -93,7 +93,9 @@ def lists_and_marks_beside_texts_are_metadata():
 def a_few_open_answers_outweigh_the_boxes_that_were_ticked():
     texts = [f"I would like to see more {item} on offer" for item in GOODS] + [""] * 33
     rows = zip(IDS, map(", ".join, baskets(GOODS[:3], [1, 2, 3])), texts, strict=True)
-    assert read(write("in.csv", table([["id", "Which?", "Anything else?"], *rows])))["text"] == texts
+    assert (
+        read(write("in.csv", table([["id", "Which?", "Anything else?"], *rows])))["text"] == texts
+    )
 
 
 @test
@@ -210,6 +212,7 @@ DATED = [[1000 + n, 2000 + n % 3, *row] for n, row in enumerate(marked(1, 0))]
 
 @cases(
     ("lines after ids", [], with_ids(BASKETS)),
+    ("items called as columns are", [], with_ids([["book", "tea"], *BASKETS[1:]])),
     ("codes after ids", [], with_ids(CODED)),
     ("ids under any header", [["Ticket", *"ABCD"]], with_ids(padded(""))),
     ("lines under headings", [["id", "shop", *HEADINGS]], with_ids(["x", *r] for r in padded(""))),
