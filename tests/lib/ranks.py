@@ -25,7 +25,9 @@ def launcher(ranks):
     """The start of a command that runs kedge as `ranks` processes. Skips the test without MPI."""
     if not (shutil.which("mpirun") and (BUILD / "core/mpi/.libs/mpi.so").exists()):
         raise Skip("needs MPI")
-    settings = [f"{name}={value}" for name, value in ENVIRONMENT.items()]
+    # By default all jobs share one folder, which one that ends removes under one that starts.
+    own = {**ENVIRONMENT, "OMPI_MCA_orte_tmpdir_base": Path.cwd().parent}
+    settings = [f"{name}={value}" for name, value in own.items()]
     return ["env", *settings, "mpirun", "-n", str(ranks), str(KEDGE)]
 
 
