@@ -136,7 +136,8 @@ def progress_is_plain_lines_off_a_terminal_and_absent_when_quiet():
     write("p.yaml", SWEEP)
     said = kedge("run", "p.yaml", "--set", 'a.warning="mind \\e[31m"').stderr
     assert "\r" not in said and "\x1b" not in said
-    assert "c (default,b.tag=b2): 0." in said
+    seconds = stages("results/p", run=1)["c"]["seconds"]
+    assert f"c (default,b.tag=b2): {seconds:.2f} s\n" in said
     quiet = kedge("run", "p.yaml", "--quiet", "--set", "a.warning=mind")
     assert quiet.stderr == "warning: a: mind\n"
     assert "b2" in quiet.stdout
