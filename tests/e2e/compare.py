@@ -340,7 +340,7 @@ def a_run_ends_with_this_table():
           factor: {use: factor.law}
           quality: {use: eval.coherence}
         sweep: {topics: [2, 3], seed: [1, 2]}"""
-    printed = kedge("run", write("p.yaml", pipeline), "--out", "out").stdout
+    printed = kedge("run", write("p.yaml", pipeline), "--out", "out", env={"COLUMNS": ""}).stdout
     assert printed == show("out") and "stability" in printed
     for row in table("out", "--each-seed"):
         assert float(row["npmi"]) == harness.metrics("out", row["run"])["npmi"]
