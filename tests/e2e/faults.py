@@ -215,13 +215,15 @@ def a_full_disk_costs_only_the_run(name, places):
 def earlier_results_survive_each_step_where_folders_cannot_be_exchanged():
     prepare()
     command = COMMANDS["cached sweep"] + " --no-cache"
-    last_step = survey(command, "disk", nfs=True)[1]["elsewhere"][-1]
+    # Not counted among the writes, whose number varies with the digits of the recorded times.
+    fault = {"kind": "rename", "nfs": True}
+    last_step = survey(command, **fault)[1]["elsewhere"][-1]
     assert "runs.tsv" in snapshot("out") and not list(Path().glob("out.*"))
     for first, last in (last_step - 1, last_step - 1), (last_step, last_step):
-        check_ending(attempt(command, kind="disk", first=first, last=last, nfs=True), "disk")
+        check_ending(attempt(command, first=first, last=last, **fault), "disk")
         assert snapshot("out") == EARLIER and not list(Path().glob("out.*"))
 
-    said = attempt(command, kind="disk", first=last_step, last=sys.maxsize, nfs=True).stderr
+    said = attempt(command, first=last_step, last=sys.maxsize, **fault).stderr
     assert snapshot(said.split("the earlier results are now in ")[1].strip()) == EARLIER
 
 

@@ -1,6 +1,6 @@
 /* Preloaded into kedge, makes one of its checked allocations or disk operations fail.
  *
- *   FAULT_KIND   "memory" or "disk"
+ *   FAULT_KIND   "memory", "disk", or of the disk's operations only "rename"
  *   FAULT_FIRST  the first of them to fail, counting from 1
  *   FAULT_LAST   the last
  *   FAULT_LOG    a file that gets a line for each, with the path that it concerns
@@ -78,7 +78,10 @@ INTERPOSED int link(const char *from, const char *to)
 
 INTERPOSED int rename(const char *old, const char *new)
 {
-    return disk_is_full(new) ? -1 : REAL(rename)(old, new);
+    if (!is_due("rename", new))
+        return disk_is_full(new) ? -1 : REAL(rename)(old, new);
+    errno = ENOSPC;
+    return -1;
 }
 
 INTERPOSED int renameat2(int oldfd, const char *old, int newfd, const char *new, unsigned flags)
