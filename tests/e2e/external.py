@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from harness import KEDGE, cases, kedge, main, refusal, run, test, write
+from harness import KEDGE, cases, kedge, main, patient, refusal, run, test, write
 from matrices import noisy, pipeline, relative_error, written
 
 C = noisy(1)
@@ -91,7 +91,7 @@ def it_can_run_in_another_folder_and_what_it_prints_is_shown():
 def an_interrupt_ends_the_command():
     script = "import os, time; os.symlink(str(os.getpid()), 'pid'); time.sleep(600)"
     command = [KEDGE, "run", write("pipeline.yaml", external(script)), "--trust"]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, env=patient()) as process:
         while process.poll() is None and not Path("pid").is_symlink():
             time.sleep(0.02)
         process.send_signal(signal.SIGINT)

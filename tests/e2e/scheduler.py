@@ -6,7 +6,7 @@ import pty
 import signal
 from pathlib import Path
 
-from harness import cases, kedge, main, metrics, read_tsv, refusal, run, test, write
+from harness import cases, kedge, main, metrics, patient, read_tsv, refusal, run, test, write
 from steps import FIT, SWEEP, leftovers, manifest, ran, running, snapshot, stages
 
 WAITING = "stages: {slow: {use: test.step, tag: slow, meet: 100}}"
@@ -147,7 +147,7 @@ def progress_is_plain_lines_off_a_terminal_and_absent_when_quiet():
 def progress_on_a_terminal_is_one_line_with_the_time_left():
     ours, theirs = pty.openpty()
     shown = b""
-    with running(WAITING, until=1, stderr=theirs, env={**os.environ, "TERM": "xterm"}) as process:
+    with running(WAITING, until=1, stderr=theirs, env=patient(TERM="xterm")) as process:
         os.close(theirs)
         while b"left" not in shown:
             shown += os.read(ours, 1000)

@@ -62,6 +62,13 @@ def kedge(*arguments, status=0, env=None, **options):
     return result
 
 
+def patient(**env):
+    """An environment in which an interrupted kedge always unwinds, and never gives up on that."""
+    sanitizer = os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"
+    shim = str(BUILD / "tests/lib/.libs/patience.so")
+    return {**os.environ, "LD_PRELOAD": shim, "ASAN_OPTIONS": sanitizer, **env}
+
+
 def write(name, content):
     path = Path(name)
     path.parent.mkdir(parents=True, exist_ok=True)
