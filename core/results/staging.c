@@ -14,7 +14,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static pthread_mutex_t committing = PTHREAD_MUTEX_INITIALIZER;
+/* Held to commit or remove a hidden folder. Two threads that remove one trip each other up. */
+static pthread_mutex_t finishing = PTHREAD_MUTEX_INITIALIZER;
 
 /* An `out` that is a link keeps pointing at its results. */
 static char *resolve(const char *out)
@@ -70,7 +71,7 @@ void staging_abandon(const char *out)
     g_autofree char *parent = g_path_get_dirname(target);
     g_autofree char *prefix = own_prefix();
     /* Never unlocked, or a half-removed folder might yet be committed. */
-    pthread_mutex_lock(&committing);
+    pthread_mutex_lock(&finishing);
     remove_hidden(parent, prefix, false);
 }
 
@@ -107,7 +108,9 @@ static void staging_clear(void *data)
 {
     const Staging *staging = data;
     if (staging->lock >= 0) {
+        pthread_mutex_lock(&finishing);
         folder_remove(staging->root);
+        pthread_mutex_unlock(&finishing);
         close(staging->lock);
     }
     g_free(staging->target);
@@ -236,8 +239,8 @@ bool staging_commit(KedgeContext *context, const Staging *staging)
     if (stat(staging->target, &status) == 0) /* a private folder stays private */
         chmod(staging->folder, (status.st_mode & ALLPERMS) | S_IRWXU);
 
-    pthread_mutex_lock(&committing);
+    pthread_mutex_lock(&finishing);
     const bool replaced = replace(context, staging);
-    pthread_mutex_unlock(&committing);
+    pthread_mutex_unlock(&finishing);
     return replaced;
 }
