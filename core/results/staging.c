@@ -42,17 +42,15 @@ static int open_folder(const char *path)
     return open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 }
 
-/* A folder is locked before anything is put into it, so an empty one may be about to be. */
-static bool is_orphan(const char *root)
+/* Holds the lock meanwhile, so that a process that has only just made the folder finds it gone. */
+static void remove_if_orphan(const char *root)
 {
     const int folder = open_folder(root);
     if (folder < 0)
-        return false;
-    g_autoptr(GDir) content = g_dir_open(root, 0, NULL);
-    const bool orphan =
-        content && g_dir_read_name(content) && flock(folder, LOCK_EX | LOCK_NB) == 0;
+        return;
+    if (flock(folder, LOCK_EX | LOCK_NB) == 0)
+        folder_remove(root);
     close(folder);
-    return orphan;
 }
 
 static void remove_hidden(const char *parent, const char *prefix, bool orphans_only)
@@ -60,7 +58,11 @@ static void remove_hidden(const char *parent, const char *prefix, bool orphans_o
     g_autoptr(GDir) folder = g_dir_open(parent, 0, NULL);
     for (const char *name; folder && (name = g_dir_read_name(folder));) {
         g_autofree char *root = g_build_filename(parent, name, NULL);
-        if (g_str_has_prefix(name, prefix) && (!orphans_only || is_orphan(root)))
+        if (!g_str_has_prefix(name, prefix))
+            continue;
+        if (orphans_only)
+            remove_if_orphan(root);
+        else
             folder_remove(root);
     }
 }
@@ -119,6 +121,20 @@ static void staging_clear(void *data)
     g_free(staging->scratch);
 }
 
+/* Until it is locked, another process may take a new folder for an orphan. Then errno is ENOENT. */
+static int lock_folder(const char *path)
+{
+    const int folder = open_folder(path);
+    if (folder < 0)
+        return -1;
+    flock(folder, LOCK_EX); /* where folders cannot be locked, none looks like an orphan */
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return folder;
+    close(folder);
+    errno = ENOENT;
+    return -1;
+}
+
 static bool make_root(KedgeContext *context, Staging *staging)
 {
     g_autofree char *parent = g_path_get_dirname(staging->target);
@@ -128,11 +144,14 @@ static bool make_root(KedgeContext *context, Staging *staging)
         return false;
     remove_hidden(parent, machine, true);
 
-    staging->root = g_strconcat(parent, G_DIR_SEPARATOR_S, prefix, "XXXXXX", NULL);
-    if (!g_mkdtemp(staging->root) || (staging->lock = open_folder(staging->root)) < 0)
-        return kedge_fail(context, "cannot write results into %s: %s", parent, g_strerror(errno));
-    flock(staging->lock, LOCK_EX); /* where folders cannot be locked, none looks like an orphan */
-    return true;
+    bool made = false;
+    do {
+        g_free(staging->root);
+        staging->root = g_strconcat(parent, G_DIR_SEPARATOR_S, prefix, "XXXXXX", NULL);
+        made = g_mkdtemp(staging->root) != NULL;
+    } while (made && (staging->lock = lock_folder(staging->root)) < 0 && errno == ENOENT);
+    return staging->lock >= 0 ||
+           kedge_fail(context, "cannot write results into %s: %s", parent, g_strerror(errno));
 }
 
 Staging *staging_open(KedgeContext *context, const char *out)

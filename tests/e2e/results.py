@@ -235,6 +235,16 @@ def the_next_run_clears_up_after_a_kill_but_not_after_the_living():
 
 
 @test
+def the_next_run_clears_up_after_a_kill_that_came_while_clearing_up():
+    with running(SWEEP, "--set", "a.meet=100", "--out", "out", until=1):
+        (hidden,) = leftovers()
+    shutil.rmtree(hidden)
+    hidden.mkdir()
+    run(SWEEP)
+    assert not leftovers()
+
+
+@test
 def a_closed_pipe_leaves_no_hidden_folder():
     with running(SWEEP, "--out", "out", "--set", "a.meet=100", until=1) as process:
         process.stderr.close()
