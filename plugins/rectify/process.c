@@ -6,14 +6,17 @@
 #include <glib-unix.h>
 #include <poll.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { KEPT_BYTES = 4000, POLL_MILLISECONDS = 20 };
 
+/* kedge may end without unwinding, and no signal to its own group would reach the child. */
 static void start_group(G_GNUC_UNUSED void *data)
 {
     setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
 /* Waits briefly for more of the output, of which `tail` keeps the end. Returns whether any came. */

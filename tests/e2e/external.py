@@ -1,5 +1,6 @@
 """rectify.external: the exchange of files, trust, failures and cancellation."""
 
+import fcntl
 import json
 import os
 import signal
@@ -87,16 +88,37 @@ def it_can_run_in_another_folder_and_what_it_prints_is_shown():
     assert "all is well" in kedge("run", path, "--trust").stderr
 
 
-@test
-def an_interrupt_ends_the_command():
-    script = "import os, time; os.symlink(str(os.getpid()), 'pid'); time.sleep(600)"
-    command = [KEDGE, "run", write("pipeline.yaml", external(script)), "--trust"]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL, env=patient()) as process:
+LINGERING = """
+import fcntl, os, time
+fcntl.flock(os.open("alive", os.O_CREAT), fcntl.LOCK_EX)
+os.symlink(str(os.getpid()), "pid")
+time.sleep(120)
+os.mkdir("survived")
+"""
+
+
+def signal_during_the_command(number):
+    command = [KEDGE, "run", write("pipeline.yaml", external(LINGERING)), "--trust"]
+    environment = patient(TMPDIR=os.getcwd())
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, env=environment) as process:
         while process.poll() is None and not Path("pid").is_symlink():
             time.sleep(0.02)
-        process.send_signal(signal.SIGINT)
+        process.send_signal(number)
         assert process.wait(timeout=60) != 0
+
+
+@test
+def an_interrupt_ends_the_command():
+    signal_during_the_command(signal.SIGINT)
     assert not Path("/proc", os.readlink("pid")).exists()
+
+
+@test
+def the_command_does_not_outlive_a_kedge_that_cannot_unwind():
+    signal_during_the_command(signal.SIGKILL)
+    with open("alive") as alive:
+        fcntl.flock(alive, fcntl.LOCK_EX)  # waits for its end
+    assert not Path("survived").exists()
 
 
 main()
