@@ -159,7 +159,9 @@ typedef struct {
 
 /* How sure a reader is of the file, from 0 (not mine) to 99: the bundled ones answer 10 for plain
  * text, 70 for their suffix and 90 for their syntax. It may put parameters that it would need into
- * `settings`, as newly allocated names and plain values. */
+ * `settings`, as newly allocated names and plain values; a list has an entry on each line. Under
+ * `kedge infer`, `settings` starts with what the reader put into the model's recipe as
+ * "PLUGIN.PARAMETER", and the probe removes what does not fit the file. */
 typedef int (*KedgeProbeFunc)(const KedgeProbe *probe, GHashTable *settings);
 
 /* The descriptor */

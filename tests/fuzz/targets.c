@@ -119,6 +119,27 @@ static void choose_reader(KedgeContext *context, const Target *target)
     kedge_unref(reader_choose(context, registry, &(ReaderRequest){target->path}));
 }
 
+/* The input starts with a model's recipe in JSON, and the rest is the file to probe. */
+static void choose_familiar_reader(KedgeContext *context, const Target *target)
+{
+    g_autofree char *input = NULL;
+    g_assert_true(g_file_get_contents(target->path, &input, NULL, NULL));
+    json_error_t end;
+    json_t *recipe = json_loads(input, JSON_DISABLE_EOF_CHECK, &end);
+    bool sound = json_is_object(recipe); /* as loading a model makes sure */
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach (recipe, key, value)
+        sound &= json_is_string(value);
+    if (sound) {
+        g_assert_true(g_file_set_contents_full(target->path, g_strchug(input + end.position), -1,
+                                               G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+        kedge_unref(
+            reader_choose(context, registry, &(ReaderRequest){target->path, .recipe = recipe}));
+    }
+    json_decref(recipe);
+}
+
 static void read_npy(KedgeContext *context, const Target *target)
 {
     kedge_unref(kedge_npy_read(context, target->path));
@@ -235,6 +256,7 @@ static void restore_folder(KedgeContext *context, const Target *target)
 static const Target targets[] = {
     {"archive", "input", run_stages, READ("read.text, split: file")},
     {"probe", "input", choose_reader},
+    {"familiar", "input", choose_familiar_reader},
     {"text", "input", run_stages, READ("read.text, split: paragraph, skip_headers: true")},
     READER("csv"),
     READER("jsonl"),
