@@ -138,12 +138,26 @@ const char *choose_text_field(json_t *records)
     return best;
 }
 
+static bool all_differ(json_t *records, const char *name)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < json_array_size(records); i++) {
+        const char *value = json_string_value(json_object_get(json_array_get(records, i), name));
+        if (value && *value && !g_hash_table_add(seen, (char *)value))
+            return false;
+    }
+    return g_hash_table_size(seen) > 0;
+}
+
 const char *choose_id_field(json_t *records)
 {
+    json_t *first = json_array_get(records, 0), *value;
     const char *name;
-    json_t *value;
-    json_object_foreach (json_array_get(records, 0), name, value)
+    json_object_foreach (first, name, value)
         if (is_one_of(name, ID_NAMES))
             return name;
-    return NULL;
+    if (json_object_size(first) < 2)
+        return NULL;
+    name = json_object_iter_key(json_object_iter(first));
+    return ends_with_id(name) && all_differ(records, name) ? name : NULL;
 }

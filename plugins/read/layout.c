@@ -64,8 +64,8 @@ static int find_id(const Layout *layout, int shift)
     if (!layout->header || layout->width < 2)
         return -1;
     const Profile *first = &layout->profiles[0];
-    const bool named =
-        g_regex_match_simple("^$|^Unnamed: 0$|([ _.-]id|Id|ID)$", given_name(layout, -shift), 0, 0);
+    const char *name = given_name(layout, -shift);
+    const bool named = !*name || g_str_equal(name, "Unnamed: 0") || ends_with_id(name);
     return named && first->filled > 0 && first->distinct == first->filled ? 0 : -1;
 }
 

@@ -20,6 +20,11 @@ bool is_named_after(const char *cell, const char *names)
     return false;
 }
 
+bool ends_with_id(const char *name)
+{
+    return g_regex_match_simple("([ _.-]id|Id|ID)$", name, 0, 0);
+}
+
 bool is_usual_name(const char *cell)
 {
     return is_one_of(cell, TEXT_NAMES "|" ID_NAMES "|" LIST_NAMES) ||

@@ -24,6 +24,9 @@
 /* Whether a cell is one of `names`, perhaps followed by "id" or the like. */
 bool is_named_after(const char *cell, const char *names);
 
+/* Whether a name ends as "review_id" and "reviewId" do. */
+bool ends_with_id(const char *name);
+
 /* Whether a cell holds one of the usual names of a column. */
 bool is_usual_name(const char *cell);
 

@@ -34,6 +34,19 @@ def json_values_of_every_kind_become_text():
     assert read("in.jsonl", "--text", "post.tags", "--text", "p")["text"][0] == "x y\n0.1"
 
 
+@cases(
+    ("it differs", {"review_id": "r{n}", "text": "a b"}, "r1"),
+    ("in camel case", {"postId": "r{n}", "text": "a b"}, "r1"),
+    ("it recurs", {"user_id": "u", "text": "a b"}, None),
+    ("it is not first", {"text": "a b", "user_id": "u{n}"}, None),
+    ("it only ends in those letters", {"paid": "r{n}", "text": "a b"}, None),
+    ("a usual name comes later", {"user_id": "u{n}", "id": "r{n}", "text": "a b"}, "r1"),
+)
+def a_first_field_named_for_its_ids_gives_them(_, record, expected):
+    lines = [json.dumps(record).replace("{n}", str(n)) + "\n" for n in range(3)]
+    assert read(write("in.jsonl", "".join(lines))).documents[1]["id"] == expected
+
+
 @test
 def json_lists_are_said_to_be_text():
     assert (
