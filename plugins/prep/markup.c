@@ -8,6 +8,7 @@
 
 #define LETTERS G_CSET_a_2_z G_CSET_A_2_Z
 #define DIGITS G_CSET_DIGITS
+#define EXCEL_RETURN "_x000D_"
 
 enum { FIRST_LATIN_LETTER = 0xC0, LONGEST_ENTITY = 10, UUENCODED_LINE = 61, BASE64_LINE = 60 };
 
@@ -140,9 +141,34 @@ static void blank_attachments(char *text, size_t length)
             memset(line, ' ', end - line);
 }
 
+/* Before a small letter, a backslash and an "n" may as well start "\nabla" or end "C:\new". */
+static bool has_escaped_breaks(const char *text)
+{
+    while ((text = strstr(text, "\\n"))) {
+        text += 2;
+        if (!g_ascii_islower(*text))
+            return true;
+    }
+    return false;
+}
+
+/* Exports that keep a text to one line write its breaks as C does, and Excel writes "_x000D_". */
+static void blank_escaped_breaks(char *text, size_t length)
+{
+    for (char *at = text; (at = strstr(at, EXCEL_RETURN));)
+        memset(at, ' ', strlen(EXCEL_RETURN));
+    char *at = memchr(text, '\\', length);
+    if (!at || !has_escaped_breaks(at))
+        return;
+    for (; (at = strchr(at, '\\')); at++)
+        if (at[1] == 'n' || strncmp(at, "\\r\\n", 4) == 0)
+            memset(at, ' ', 2);
+}
+
 size_t strip_markup(char *text, size_t length)
 {
     blank_attachments(text, length);
+    blank_escaped_breaks(text, length);
     length = decode_entities(text, length);
     Hidden kinds[] = {{"<!--", "-->"}, {"<script", "</script>"}, {"<style", "</style>"}, {0}};
     for (char *tag = text; (tag = memchr(tag, '<', text + length - tag)); tag++) {

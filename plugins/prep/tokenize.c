@@ -35,7 +35,8 @@ static const KedgeParam params[] = {
     KEDGE_PARAM_INT(Options, min_phrase_count, 10, 1, G_MAXINT, "Fewest occurrences of a phrase"),
     KEDGE_PARAM_BOOL(Options, numbers, false, "Keep words that start with a digit"),
     KEDGE_PARAM_BOOL(Options, urls, false, "Keep web and mail addresses, each as one word"),
-    KEDGE_PARAM_BOOL(Options, strip_markup, true, "Remove HTML and encoded attachments"),
+    KEDGE_PARAM_BOOL(Options, strip_markup, true,
+                     "Remove HTML, encoded attachments and escaped line breaks"),
     {0},
 };
 

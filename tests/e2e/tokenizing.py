@@ -99,6 +99,20 @@ def markup_is_removed():
 
 
 @test
+def escaped_line_breaks_part_words():
+    expect(
+        [
+            (r"good food\n\nthe staff\nwas slow", "good food the staff was slow"),
+            (r"one\r\nTwo\r\nthree \right", "one two three right"),
+            (r"ends here\nand here\n", "ends here and here"),
+            (r"\nabla \theta in C:\new\reports", "nabla theta in new reports"),
+            ("first_x000D_\nsecond_x000D__x000D_third", "first second third"),
+        ]
+    )
+    expect([(r"one\nTwo_x000D_three", "one ntwo_x000d_three")], "strip_markup: false")
+
+
+@test
 def attachments_are_removed_but_not_shouting():
     data = random.Random(0).randbytes(45)
     encoded = b2a_uu(data) + b2a_uu(data, backtick=True) + b2a_base64(data)
