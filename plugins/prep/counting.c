@@ -1,5 +1,5 @@
-/* Each chunk's tokens are sorted, and equal ones counted, on all threads. One thread then appends
- * the rows. Memory is one batch of text and the counts. */
+/* Each chunk's tokens are sorted, and equal ones counted, on all threads. Meanwhile one of them
+ * appends the rows of the batch before. Memory is one batch of text and the counts. */
 #include "counting.h"
 
 #include "joiner.h"
@@ -25,7 +25,9 @@ typedef struct {
     Spellings *spellings;
     Joiner *joiner;
     Passage *passages;
-    Tally tallies[BATCH_PASSAGES];
+    Tally *tallies, *earlier; /* the halves of `room`, by turns */
+    int waiting;              /* tallies of the batch before */
+    Tally room[2 * BATCH_PASSAGES];
     KedgeSparseBuilder *builder;
     Buffer owners; /* of int64_t */
     int64_t documents;
@@ -92,18 +94,17 @@ static void tally_document(const Counting *counting, Tally *tally, Token *tokens
     }
 }
 
-static void tally_passage(const KedgeBlock *block, void *data)
+static void tally_passage(const Counting *counting, int64_t index)
 {
-    Counting *counting = data;
-    Passage *passage = &counting->passages[block->begin];
-    Tally tally = counting->tallies[block->begin];
+    Passage *passage = &counting->passages[index];
+    Tally tally = counting->tallies[index];
     tally.rows.length = tally.columns.length = tally.values.length = 0;
 
     Token *tokens = passage->tokens.items;
     const int64_t *lengths = passage->lengths.items;
     for (int64_t i = 0; i < passage->lengths.length; tokens += lengths[i++])
         tally_document(counting, &tally, tokens, joiner_join(counting->joiner, tokens, lengths[i]));
-    counting->tallies[block->begin] = tally;
+    counting->tallies[index] = tally;
 }
 
 static void append_rows(Counting *counting, const Tally *tally)
@@ -120,19 +121,35 @@ static void append_rows(Counting *counting, const Tally *tally)
     }
 }
 
+static void append_earlier(Counting *counting)
+{
+    for (int i = 0; i < counting->waiting && kedge_ok(counting->context); i++)
+        append_rows(counting, &counting->earlier[i]);
+}
+
+static void append_or_tally(const KedgeBlock *block, void *counting)
+{
+    if (block->begin == 0)
+        append_earlier(counting);
+    else
+        tally_passage(counting, block->begin - 1);
+}
+
 static void count_batch(KedgeContext *context, Passage *passages, int count, void *data)
 {
     Counting *counting = data;
     counting->passages = passages;
-    kedge_parallel(context, count, 1, 0, tally_passage, counting);
-    for (int i = 0; i < count && kedge_ok(context); i++)
-        append_rows(counting, &counting->tallies[i]);
+    kedge_parallel(context, 1 + count, 1, 0, append_or_tally, counting);
+    Tally *appended = counting->earlier;
+    counting->earlier = counting->tallies;
+    counting->tallies = appended;
+    counting->waiting = count;
 }
 
 static void counting_clear(void *data)
 {
     Counting *counting = data;
-    for (Tally *tally = counting->tallies; tally < counting->tallies + BATCH_PASSAGES; tally++) {
+    for (Tally *tally = counting->room; tally < counting->room + 2 * BATCH_PASSAGES; tally++) {
         kedge_unref(tally->rows.items);
         kedge_unref(tally->columns.items);
         kedge_unref(tally->values.items);
@@ -152,11 +169,14 @@ KedgeCorpus *count_words(KedgeContext *context, const KedgeText *text, const Rec
     *counting = (Counting){context, recipe->chunk, spellings_new(context)};
     if (!counting->spellings)
         return NULL;
+    counting->tallies = counting->room;
+    counting->earlier = counting->room + BATCH_PASSAGES;
     counting->joiner = joiner_new(context, recipe->phrases, counting->spellings);
     counting->builder = kedge_sparse_builder_new(context);
     if (!kedge_ok(context) || !read_tokens(context, text, &recipe->rules, counting->spellings,
                                            documents, count_batch, counting))
         return NULL;
+    append_earlier(counting);
 
     kedge_auto KedgeVocabulary *vocabulary =
         spellings_vocabulary(context, counting->spellings, known);

@@ -1,6 +1,6 @@
 /* The threads share the lexicon and only read it. Each puts aside the few words that it does not
  * find, and one thread then numbers those in input order, so the numbers depend on the text alone.
- */
+ * Counting the spellings takes one thread too, so it runs a batch late, beside the next scan. */
 #include "tokens.h"
 
 enum { PASSAGE_BYTES = 1 << 16, FIRST_BATCH = 2 };
@@ -21,9 +21,11 @@ typedef struct {
     BatchFunc take;
     void *data;
     int filled;     /* drafts */
+    int waiting;    /* passages of the batch before */
     int batch_size; /* small at first, while most words are new */
     Draft drafts[BATCH_PASSAGES];
-    Passage passages[BATCH_PASSAGES];
+    Passage *passages, *earlier; /* the halves of `room`, by turns */
+    Passage room[2 * BATCH_PASSAGES];
 } Reading;
 
 /* One thread's view, apart from the others' so that they write to no common cache line. */
@@ -51,11 +53,10 @@ static void take_words(const Word *words, int count, void *data)
     }
 }
 
-static void scan_passage(const KedgeBlock *block, void *data)
+static void scan_passage(Reading *reading, int64_t index)
 {
-    Reading *reading = data;
     Worker worker = {reading->context, spellings_lexicon(reading->spellings),
-                     reading->drafts[block->begin], reading->passages[block->begin]};
+                     reading->drafts[index], reading->passages[index]};
     Passage *passage = &worker.passage;
     passage->tokens.length = passage->lengths.length = 0;
 
@@ -67,8 +68,24 @@ static void scan_passage(const KedgeBlock *block, void *data)
         scanner_read(scanner, text, sizes[i]);
         buffer_append(worker.context, &passage->lengths, int64_t, passage->tokens.length - before);
     }
-    reading->drafts[block->begin] = worker.draft;
-    reading->passages[block->begin] = worker.passage;
+    reading->drafts[index] = worker.draft;
+    reading->passages[index] = worker.passage;
+}
+
+static void count_earlier(const Reading *reading)
+{
+    for (int i = 0; i < reading->waiting; i++) {
+        const Buffer *tokens = &reading->earlier[i].tokens;
+        spellings_count(reading->context, reading->spellings, tokens->items, tokens->length);
+    }
+}
+
+static void count_or_scan(const KedgeBlock *block, void *reading)
+{
+    if (block->begin == 0)
+        count_earlier(reading);
+    else
+        scan_passage(reading, block->begin - 1);
 }
 
 static void number_new_words(Reading *reading, const Draft *draft, Token *tokens)
@@ -82,20 +99,23 @@ static void number_new_words(Reading *reading, const Draft *draft, Token *tokens
     }
 }
 
-static bool finish_batch(Reading *reading)
+/* Scans the drafts, and passes on the batch before them. */
+static bool advance(Reading *reading)
 {
     KedgeContext *context = reading->context;
-    kedge_parallel(context, reading->filled, 1, 0, scan_passage, reading);
+    kedge_parallel(context, 1 + reading->filled, 1, 0, count_or_scan, reading);
+    if (kedge_ok(context))
+        reading->take(context, reading->earlier, reading->waiting, reading->data);
     for (int i = 0; i < reading->filled; i++) {
         Draft *draft = &reading->drafts[i];
-        const Buffer *tokens = &reading->passages[i].tokens;
-        number_new_words(reading, draft, tokens->items);
-        spellings_count(context, reading->spellings, tokens->items, tokens->length);
+        number_new_words(reading, draft, reading->passages[i].tokens.items);
         draft->text.length = draft->sizes.length = 0;
         draft->new_words.length = draft->new_tokens.length = 0;
     }
-    if (kedge_ok(context))
-        reading->take(context, reading->passages, reading->filled, reading->data);
+    Passage *taken = reading->earlier;
+    reading->earlier = reading->passages;
+    reading->passages = taken;
+    reading->waiting = reading->filled;
     reading->filled = 0;
     reading->batch_size = MIN(2 * reading->batch_size, BATCH_PASSAGES);
     return kedge_ok(context);
@@ -130,8 +150,7 @@ static bool take_document(const KedgeDocument *document, void *data)
     buffer_append_text(reading->context, &draft->text, document->text, document->length);
     buffer_append(reading->context, &draft->sizes, size_t, document->length);
     reading->filled += draft->text.length >= PASSAGE_BYTES;
-    return reading->filled < reading->batch_size ? kedge_ok(reading->context)
-                                                 : finish_batch(reading);
+    return reading->filled < reading->batch_size ? kedge_ok(reading->context) : advance(reading);
 }
 
 static void reading_clear(void *data)
@@ -142,8 +161,10 @@ static void reading_clear(void *data)
         kedge_unref(reading->drafts[i].sizes.items);
         kedge_unref(reading->drafts[i].new_words.items);
         kedge_unref(reading->drafts[i].new_tokens.items);
-        kedge_unref(reading->passages[i].tokens.items);
-        kedge_unref(reading->passages[i].lengths.items);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(reading->room); i++) {
+        kedge_unref(reading->room[i].tokens.items);
+        kedge_unref(reading->room[i].lengths.items);
     }
 }
 
@@ -153,10 +174,14 @@ bool read_tokens(KedgeContext *context, const KedgeText *text, const WordRules *
     kedge_auto Reading *reading = kedge_object_new(sizeof *reading, reading_clear);
     *reading =
         (Reading){context, rules, spellings, documents, take, data, .batch_size = FIRST_BATCH};
+    reading->passages = reading->room;
+    reading->earlier = reading->room + BATCH_PASSAGES;
     if (!kedge_text_read(context, text, take_document, reading))
         return false;
     reading->filled += reading->drafts[reading->filled].sizes.length > 0;
-    return finish_batch(reading);
+    while (kedge_ok(context) && reading->filled + reading->waiting > 0)
+        advance(reading);
+    return kedge_ok(context);
 }
 
 double count_tokens(const KedgeVocabulary *vocabulary)
