@@ -92,10 +92,19 @@ static void name_file(KedgeSource *source, const char *member)
     source->single = is_input && !*member;
 }
 
+/* Every process opens the first file, but only those that share it tell of its faults. */
+static void remark_on_file(KedgeSource *source)
+{
+    if (source->sharing && !reaches_into_share(source))
+        source->remarks.files++;
+    else
+        remarks_add_text(&source->remarks, source->path, source->lines);
+}
+
 bool kedge_source_next_file(KedgeSource *source)
 {
     if (source->reading) {
-        remarks_add_text(&source->remarks, source->path, source->lines);
+        remark_on_file(source);
         source->member_bytes += lines_offset(source->lines);
         source->reading = false;
     }

@@ -74,6 +74,16 @@ def a_bad_line_in_the_last_share_is_one_message():
     assert not Path("results/p").exists()
 
 
+@test
+def a_process_tells_only_of_the_files_in_its_share():
+    for number in range(10):
+        ending = b" caf\xe9" if number in (0, 9) else b" cafe"
+        write(f"texts/{number}.txt", THEMES[0].encode() + ending)
+    write("p.yaml", "stages: {read: {use: read.text, path: texts}, words: {use: prep.tokenize}}")
+    told = kedge_ranks(2, "run", "p.yaml", "--distribute=documents").stderr
+    assert told.count("texts/0.txt") == 1 and "texts/9.txt:1: not UTF-8" in told
+
+
 @cases(
     ("a writer", "  write: {use: write.uci}", "'write' (write.uci) cannot work on a share"),
     ("a pipe", "  other: {use: read.text, path: '-'}", "'other' reads a pipe"),
