@@ -10,6 +10,32 @@
 
 static Job job; /* zeros unless started */
 
+/* How many processes the launcher says it started: Open MPI's, MPICH's, or else Slurm's, inside
+ * whose step the others may run. */
+static int64_t launched_processes(void)
+{
+    static const char *const names[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const char *count = g_getenv(names[i]);
+        if (count)
+            return g_ascii_strtoll(count, NULL, 10);
+    }
+    return 1;
+}
+
+/* Under a launcher that it does not know, MPI makes each process a job of its own, and says
+ * nothing. Each would do all the work, into the same folder. */
+static bool check_joined(int64_t launched, GError **error)
+{
+    if (launched < 2 || job.team.size > 1)
+        return true;
+    g_set_error(error, KEDGE_ERROR, KEDGE_ERROR_FAILED,
+                "this is one of %" PRId64 " processes, but MPI sees no other; use the mpirun of "
+                "the MPI that kedge was built with, or give srun an --mpi that suits it",
+                launched);
+    return false;
+}
+
 bool job_start(GError **error)
 {
     bool in_build_tree = false;
@@ -25,10 +51,11 @@ bool job_start(GError **error)
                     g_module_error());
         return false;
     }
+    const int64_t launched = launched_processes(); /* before MPI sets variables of its own */
     job = start();
     if (!team_leads(&job.team) && !freopen("/dev/null", "w", stdout))
         g_error("cannot open /dev/null");
-    return true;
+    return check_joined(launched, error);
 }
 
 const Team *job_team(void)

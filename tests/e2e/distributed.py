@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from harness import KEDGE, cases, kedge, main, read_lines, read_tsv, run, test, write
-from ranks import kedge_ranks, launcher, run_ranks
+from ranks import kedge_ranks, launcher, mpi_environment, run_ranks
 from steps import FIT, SWEEP, leftovers, manifest, ran, release, running, snapshot, stages
 
 THEMES = "cat dog pet fur paw", "sun moon star sky comet", "bread salt oven flour yeast"
@@ -103,6 +103,15 @@ def a_process_with_another_pipeline_ends_the_job(second, status, reason):
     result = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120)
     (message,) = messages(result)
     assert result.returncode == status and reason in message
+
+
+@test
+def a_launcher_of_another_mpi_is_refused():
+    command = "run", write("p.yaml", SWEEP), "--distribute=runs"
+    (message,) = messages(kedge(*command, env={**mpi_environment(), "PMI_SIZE": "4"}, status=2))
+    assert "one of 4 processes" in message and not Path("results").exists()
+    kedge(*command, env=mpi_environment())
+    kedge_ranks(1, *command, env={"SLURM_STEP_NUM_TASKS": "4"})
 
 
 @test

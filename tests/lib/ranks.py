@@ -21,13 +21,17 @@ ENVIRONMENT = {
 }
 
 
-def launcher(ranks):
-    """The start of a command that runs kedge as `ranks` processes. Skips the test without MPI."""
+def mpi_environment():
+    """The environment in which MPI stays on this machine. Skips the test without MPI."""
     if not (shutil.which("mpirun") and (BUILD / "core/mpi/.libs/mpi.so").exists()):
         raise Skip("needs MPI")
     # By default all jobs share one folder, which one that ends removes under one that starts.
-    own = {**ENVIRONMENT, "OMPI_MCA_orte_tmpdir_base": Path.cwd().parent}
-    settings = [f"{name}={value}" for name, value in own.items()]
+    return {**ENVIRONMENT, "OMPI_MCA_orte_tmpdir_base": str(Path.cwd().parent)}
+
+
+def launcher(ranks):
+    """The start of a command that runs kedge as `ranks` processes."""
+    settings = [f"{name}={value}" for name, value in mpi_environment().items()]
     return ["env", *settings, "mpirun", "-n", str(ranks), str(KEDGE)]
 
 
