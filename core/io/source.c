@@ -49,10 +49,12 @@ static int64_t share_start(const KedgeSource *source, int index)
            (source->listed_bytes + source->next_listed - 1);
 }
 
-static bool reaches_into_share(const KedgeSource *source)
+/* Whether the current listed file is wholly other processes' to read. */
+static bool is_outside_share(const KedgeSource *source)
 {
-    return share_start(source, source->share.index) <= current_listed(source)->bytes &&
-           share_start(source, source->share.index + 1) > 0;
+    return source->sharing &&
+           (share_start(source, source->share.index) > current_listed(source)->bytes ||
+            share_start(source, source->share.index + 1) <= 0);
 }
 
 static bool next_member(KedgeSource *source)
@@ -66,7 +68,7 @@ static bool next_member(KedgeSource *source)
         source->next_listed++;
         source->past_share = source->confined = false;
         source->member_bytes = 0;
-        if (!source->sharing || reaches_into_share(source))
+        if (!is_outside_share(source))
             source->unpacker = unpacker_open(source->context, current_listed(source));
     }
     return true;
@@ -95,7 +97,7 @@ static void name_file(KedgeSource *source, const char *member)
 /* Every process opens the first file, but only those that share it tell of its faults. */
 static void remark_on_file(KedgeSource *source)
 {
-    if (source->sharing && !reaches_into_share(source))
+    if (is_outside_share(source))
         source->remarks.files++;
     else
         remarks_add_text(&source->remarks, source->path, source->lines);
@@ -212,7 +214,7 @@ bool kedge_source_in_share(KedgeSource *source)
     const int64_t place = place_in_listed(source);
     source->sharing = true;
     source->past_share =
-        place >= share_start(source, source->share.index + 1) || !reaches_into_share(source);
+        place >= share_start(source, source->share.index + 1) || is_outside_share(source);
     return place >= share_start(source, source->share.index) && !source->past_share;
 }
 
